@@ -1,0 +1,30 @@
+//! Checked views of memory that someone else owns.
+//!
+//! The only unchecked fact is a [`Region`]: an address, a capacity and an element type. Every
+//! [`View`], [`Sequence`] and [`Run`] is derived from one, and is proven in 64-bit arithmetic to
+//! stay inside it, so the crates above never check bounds again.
+//!
+//! Views may alias each other, and other threads may write to them. They therefore hand out raw
+//! pointers and copies, never references. A race can give a wrong number but cannot fault, as
+//! long as nothing that is read from a view is used as an index unchecked.
+
+mod dtype;
+mod error;
+mod geometry;
+mod nest;
+mod overlap;
+mod run;
+mod sequence;
+mod view;
+mod walk;
+
+pub use dtype::{Bool, DType, Plain, Scalar};
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Axes, Axis, MAX_RANK};
+pub use half::{bf16, f16};
+pub use nest::TASK_LEN;
+pub use overlap::Overlap;
+pub use run::Run;
+pub use sequence::Sequence;
+pub use view::{Region, View};
+pub use walk::{Pairs, Positions};

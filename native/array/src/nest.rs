@@ -1,0 +1,160 @@
+//! Plans a cache-friendly loop nest over two operands whose elements pair up by position.
+//!
+//! A plan depends on lengths and strides alone. Sums that follow it therefore give the same bits
+//! for any thread count and any alignment.
+
+use arrayvec::ArrayVec;
+
+use crate::Axis;
+use crate::geometry::Geometry;
+
+/// The number of elements in a task, the unit of work that a thread takes.
+pub const TASK_LEN: usize = 1 << 14;
+/// Bounds the memory that partial results take.
+const MAX_TASKS: usize = 1024;
+/// The length of a run whose cache lines must survive until the next run uses them.
+const TILE_LEN: usize = 128;
+/// A run shorter than this costs more to start than to compute.
+const SHORT_RUN: usize = 16;
+
+/// Each loop at least doubles a 63-bit length; one more counts segments.
+type Loops = ArrayVec<Loop, 64>;
+
+#[derive(Clone, Copy, Debug)]
+struct Loop {
+    len: usize,
+    strides: [isize; 2],
+}
+
+/// One run of each operand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    pub offsets: [isize; 2],
+    pub strides: [isize; 2],
+    pub len: usize,
+}
+
+/// Loops, innermost first, whose body is one segment of `run`.
+pub(crate) struct Nest {
+    run: Loop,
+    segment_len: usize,
+    /// Which of `loops` counts the segments.
+    segments: usize,
+    loops: Loops,
+    pieces: usize,
+    pieces_per_task: usize,
+}
+
+impl Nest {
+    /// Follows the memory order of the second operand. `None` if the shapes share no loop nest.
+    pub fn new(operands: &[Geometry; 2]) -> Option<Self> {
+        let mut loops = shared_loops(operands)?;
+        loops.sort_by_key(|each| each.strides[1].unsigned_abs());
+        merge(&mut loops);
+        if loops.is_empty() {
+            loops.push(Loop { len: 1, strides: [1, 1] });
+        }
+
+        let (run, segments) = choose_run(&mut loops);
+        let segment_len = run.len.min(if segments == 0 { TASK_LEN } else { TILE_LEN });
+        let strides = run.strides.map(|stride| stride.wrapping_mul(segment_len as isize));
+        loops.insert(segments, Loop { len: run.len.div_ceil(segment_len), strides });
+
+        let pieces: usize = loops.iter().map(|each| each.len).product();
+        let pieces_per_task = (TASK_LEN / segment_len).max(pieces.div_ceil(MAX_TASKS));
+        Some(Self { run, segment_len, segments, loops, pieces, pieces_per_task })
+    }
+
+    pub fn tasks(&self) -> usize {
+        self.pieces.div_ceil(self.pieces_per_task)
+    }
+
+    pub fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece)) {
+        assert!(task < self.tasks());
+        let first = task * self.pieces_per_task;
+        let mut offsets = [0; 2];
+        let mut index = ArrayVec::<usize, 64>::new();
+        let mut rest = first;
+        for each in &self.loops {
+            let position = rest % each.len;
+            rest /= each.len;
+            shift(&mut offsets, each, position as isize);
+            index.push(position);
+        }
+        for _ in first..self.pieces.min(first + self.pieces_per_task) {
+            let len = self.segment_len.min(self.run.len - index[self.segments] * self.segment_len);
+            body(Piece { offsets, strides: self.run.strides, len });
+            for (each, position) in self.loops.iter().zip(&mut index) {
+                if *position + 1 < each.len {
+                    *position += 1;
+                    shift(&mut offsets, each, 1);
+                    break;
+                }
+                shift(&mut offsets, each, -(*position as isize));
+                *position = 0;
+            }
+        }
+    }
+}
+
+fn shift(offsets: &mut [isize; 2], along: &Loop, steps: isize) {
+    for (offset, stride) in offsets.iter_mut().zip(along.strides) {
+        *offset += steps * stride;
+    }
+}
+
+/// Splits axes, innermost first, until both operands have the same ones.
+fn shared_loops(operands: &[Geometry; 2]) -> Option<Loops> {
+    let mut axes = operands.map(|operand| operand.merged());
+    let mut current = [0; 2];
+    let mut loops = Loops::new();
+    let mut remaining = operands[0].len;
+    while remaining > 1 {
+        let heads = [0, 1].map(|k| axes[k][current[k]]);
+        let len = remaining.min(heads[0].len).min(heads[1].len);
+        // An axis that outlasts the walk never wraps, so it need not divide evenly.
+        let splits = |head: &Axis| head.len >= remaining || head.len.is_multiple_of(len);
+        if !remaining.is_multiple_of(len) || !heads.iter().all(splits) {
+            return None;
+        }
+        loops.push(Loop { len, strides: heads.map(|head| head.stride) });
+        remaining /= len;
+        for (k, head) in heads.into_iter().enumerate() {
+            let stride = head.stride.wrapping_mul(len as isize);
+            axes[k][current[k]] = Axis { len: head.len / len, stride };
+            current[k] += usize::from(head.len == len);
+        }
+    }
+    Some(loops)
+}
+
+/// Joins each loop to the one inside it wherever it continues that loop in both operands.
+fn merge(loops: &mut Loops) {
+    for outer in (1..loops.len()).rev() {
+        let inner = loops[outer - 1];
+        let continued = inner.strides.map(|stride| stride.checked_mul(inner.len as isize));
+        if continued == loops[outer].strides.map(Some) {
+            loops[outer - 1].len *= loops.remove(outer).len;
+        }
+    }
+}
+
+/// Takes out the loop that kernels will run along, and says how many of the others, moved to the
+/// front, should revisit each of its segments while that is in the cache.
+fn choose_run(loops: &mut Loops) -> (Loop, usize) {
+    if loops[0].len < SHORT_RUN
+        && let Some(longer) = loops.iter().position(|each| each.len >= 2 * SHORT_RUN)
+    {
+        return (loops.remove(longer), longer);
+    }
+    let run = loops.remove(0);
+    let step = |each: &Loop| each.strides[0].unsigned_abs();
+    let closer = (0..loops.len()).filter(|&k| (1..step(&run)).contains(&step(&loops[k])));
+    match closer.min_by_key(|&k| step(&loops[k])) {
+        Some(across) => {
+            loops[..=across].rotate_right(1);
+            (run, 1)
+        }
+        None => (run, 0),
+    }
+}

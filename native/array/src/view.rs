@@ -1,0 +1,175 @@
+//! Regions of memory, and the one check that turns them into views.
+
+use std::marker::PhantomData;
+
+use crate::geometry::{Geometry, extent};
+use crate::{Axes, Axis, DType, Error, MAX_RANK, Plain, Result, Run, Scalar, Sequence};
+
+/// Elements of one type that may be read and written during `'a`.
+#[derive(Clone, Copy, Debug)]
+pub struct Region<'a> {
+    start: *mut u8,
+    capacity: usize,
+    dtype: DType,
+    memory: PhantomData<&'a ()>,
+}
+
+impl<'a> Region<'a> {
+    /// Trusts an address, which need not be aligned.
+    ///
+    /// # Safety
+    /// `capacity` elements from `start` must stay readable and writable during `'a`, and no Rust
+    /// reference to them may be in use.
+    #[inline]
+    pub unsafe fn from_raw(start: *mut u8, capacity: usize, dtype: DType) -> Self {
+        Self { start, capacity, dtype, memory: PhantomData }
+    }
+
+    /// Borrows a slice.
+    pub fn of<T: Scalar>(slice: &'a mut [T]) -> Self {
+        // SAFETY: the exclusive borrow lasts for `'a`.
+        unsafe { Self::from_raw(slice.as_mut_ptr().cast(), slice.len(), T::DTYPE) }
+    }
+
+    /// A BLAS vector. `offset` is its lowest slot, so a negative increment starts at the far end.
+    #[inline]
+    pub fn vector<T: Scalar>(self, n: usize, offset: i64, increment: i64) -> Result<Run<'a, T>> {
+        expect_type::<T>(self.dtype)?;
+        let axis = Axis { len: n, stride: increment as isize };
+        let upward = Axis { len: n, stride: axis.stride.saturating_abs() };
+        let lowest = self.locate(offset, &[upward]).ok_or_else(|| self.outside(offset, &[axis]))?;
+        let far_end = if increment < 0 { n.saturating_sub(1) * upward.stride as usize } else { 0 };
+        // SAFETY: `locate` proved that both ends are inside the region.
+        Ok(unsafe { Run::from_raw(lowest.cast::<T>().add(far_end), n, axis.stride) })
+    }
+
+    /// The address of slot `offset`, if all that `axes` reach from there is inside the region.
+    #[inline]
+    fn locate(self, offset: i64, axes: &[Axis]) -> Option<*mut u8> {
+        if axes.iter().any(|axis| axis.len == 0) {
+            return Some(self.start);
+        }
+        let (low, high) = extent(axes)?;
+        let offset = isize::try_from(offset).ok()?;
+        let inside =
+            offset.checked_add(low)? >= 0 && (offset.checked_add(high)? as usize) < self.capacity;
+        inside.then(|| self.start.wrapping_add(offset as usize * self.dtype.size()))
+    }
+
+    #[cold]
+    fn outside(self, offset: i64, axes: &[Axis]) -> Error {
+        let what = match axes {
+            [Axis { len, stride }] => format!("{len} elements with increment {stride}"),
+            _ => {
+                let strides: Vec<_> = axes.iter().map(|axis| axis.stride).collect();
+                format!("shape {:?} and strides {strides:?}", shape(axes))
+            }
+        };
+        let capacity = self.capacity;
+        Error::argument(format_args!("{what} at offset {offset} leave a buffer of {capacity}"))
+    }
+}
+
+/// An n-dimensional array that lies inside its [`Region`].
+#[derive(Clone, Debug)]
+pub struct View<'a> {
+    first: *mut u8,
+    dtype: DType,
+    len: usize,
+    axes: Axes,
+    memory: PhantomData<&'a ()>,
+}
+
+impl<'a> View<'a> {
+    /// Checks a view whose first element is slot `offset` of `region`.
+    pub fn new(region: Region<'a>, offset: i64, shape: &[i64], strides: &[i64]) -> Result<Self> {
+        if shape.len() != strides.len() || shape.len() > MAX_RANK {
+            return Err(Error::argument(format_args!(
+                "shape {shape:?} and strides {strides:?} need one rank of at most {MAX_RANK}"
+            )));
+        }
+        let len = shape
+            .iter()
+            .try_fold(1i64, |len, &size| len.checked_mul(size).filter(|_| size >= 0))
+            .ok_or_else(|| Error::argument(format_args!("{shape:?} is not a valid shape")))?;
+        let axes: Axes = std::iter::zip(shape, strides)
+            .map(|(&len, &stride)| Axis { len: len as usize, stride: stride as isize })
+            .collect();
+        let first = region.locate(offset, &axes).ok_or_else(|| region.outside(offset, &axes))?;
+        Ok(Self { first, dtype: region.dtype, len: len as usize, axes, memory: PhantomData })
+    }
+
+    /// The element type.
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether some axis has no positions.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The length of each axis.
+    pub fn shape(&self) -> Vec<usize> {
+        shape(&self.axes)
+    }
+
+    /// This view repeated to the shape of `target`, by NumPy's rules.
+    pub fn broadcast_like(&self, target: &View) -> Option<Self> {
+        let mut own = self.axes.iter().rev();
+        let mut axes = target.axes.clone();
+        for axis in axes.iter_mut().rev() {
+            axis.stride = match own.next() {
+                None | Some(Axis { len: 1, .. }) => 0,
+                Some(own) if own.len == axis.len => own.stride,
+                Some(_) => return None,
+            };
+        }
+        own.all(|axis| axis.len == 1).then_some(Self { len: target.len, axes, ..*self })
+    }
+
+    /// The first `n` elements in row-major order.
+    pub fn prefix<T: Scalar>(&self, n: usize) -> Result<Sequence<'_, T>> {
+        expect_type::<T>(self.dtype)?;
+        if n > self.len {
+            let len = self.len;
+            return Err(Error::argument(format_args!("n is {n}, but there are {len} elements")));
+        }
+        Ok(self.elements().truncate(n))
+    }
+
+    /// All elements in row-major order, as any type of their width.
+    ///
+    /// # Panics
+    /// If `T` has another width.
+    pub fn elements<T: Plain>(&self) -> Sequence<'_, T> {
+        assert_eq!(size_of::<T>(), self.dtype.size());
+        let geometry = match (Geometry { len: self.len, stride: 1, axes: &self.axes }) {
+            _ if self.is_empty() => Geometry::line(0, 1),
+            full => match *full.merged() {
+                [only] => Geometry::line(only.len, only.stride),
+                _ => full,
+            },
+        };
+        // SAFETY: `new` checked these slots, and any bits of this width are a `T`.
+        unsafe { Sequence::from_raw(self.first.cast(), geometry) }
+    }
+}
+
+fn shape(axes: &[Axis]) -> Vec<usize> {
+    axes.iter().map(|axis| axis.len).collect()
+}
+
+#[inline]
+fn expect_type<T: Scalar>(dtype: DType) -> Result<()> {
+    #[cold]
+    fn mismatch(found: DType, expected: DType) -> Error {
+        Error::argument(format_args!("the type is {found}, but must be {expected}"))
+    }
+    if dtype == T::DTYPE { Ok(()) } else { Err(mismatch(dtype, T::DTYPE)) }
+}

@@ -1,0 +1,13 @@
+//! The JNI entries behind `org.nd4jrust.jni`: the only crate that knows the JVM.
+//!
+//! Entries take primitives and run under [`guard::guard`], so an error or a panic becomes a Java
+//! exception. They trust the Java side for one thing: that an address and a capacity describe
+//! memory that stays mapped during the call. Shapes, strides, offsets and lengths are all checked.
+
+mod arrays;
+mod guard;
+mod level1;
+mod memory;
+mod operand;
+mod runtime;
+mod transfer;

@@ -1,0 +1,110 @@
+//! `NativeTransfer`: copies between runs of native memory and Java's primitive arrays.
+
+use jni::EnvUnowned;
+use jni::sys::{JNI_ABORT, JNIEnv, jarray, jboolean};
+use nd4j_array::{DType, Error, Region, Result, View};
+
+use crate::arrays::number;
+use crate::guard::{entry, guard};
+use crate::operand::region;
+use crate::runtime::isa;
+
+/// Elements moved while the collector is held up: well under a millisecond's worth.
+const STRETCH: i64 = 1 << 19;
+
+/// A Java array that the collector may not move. No JNI call may be made while one exists.
+struct Pinned {
+    env: *mut JNIEnv,
+    array: jarray,
+    start: *mut u8,
+    release_mode: i32,
+}
+
+impl Pinned {
+    /// # Safety
+    /// `array` must be a primitive array, and `env` this thread's.
+    unsafe fn new(env: *mut JNIEnv, array: jarray, written: bool) -> Result<Self> {
+        // SAFETY: passed on from the caller.
+        let start =
+            unsafe { ((**env).v1_2.GetPrimitiveArrayCritical)(env, array, std::ptr::null_mut()) };
+        if start.is_null() {
+            return Err(Error::argument("the JVM could not lend out the array"));
+        }
+        Ok(Self {
+            env,
+            array,
+            start: start.cast(),
+            release_mode: if written { 0 } else { JNI_ABORT },
+        })
+    }
+}
+
+impl Drop for Pinned {
+    fn drop(&mut self) {
+        // SAFETY: this undoes `new`, on the same thread.
+        unsafe {
+            let release = (**self.env).v1_2.ReleasePrimitiveArrayCritical;
+            release(self.env, self.array, self.start.cast(), self.release_mode);
+        }
+    }
+}
+
+fn line(region: Region, offset: i64, len: i64, increment: i64) -> Result<View> {
+    View::new(region, offset, &[len], &[increment])
+}
+
+entry! {
+    fn NativeTransfer.exchange(
+        env, array: jarray, array_type: i32, len: i32, into_array: jboolean,
+        address: i64, capacity: i64, dtype: i32, offset: i64, increment: i64,
+    ) {
+        let raw = EnvUnowned::as_raw(&env);
+        guard(&mut env, "copy", || {
+            let (len, array_type) = (i64::from(len), DType::from_code(array_type)?);
+            // SAFETY: Java keeps the buffer alive during the call.
+            let buffer = unsafe { region(address, capacity, DType::from_code(dtype)?) };
+            line(buffer, offset, len, increment)?;
+            for done in (0..len).step_by(STRETCH as usize) {
+                let count = STRETCH.min(len - done);
+                let native = line(buffer, offset + done * increment, count, increment)?;
+                // SAFETY: Java's typed wrappers pass an array with its own type and length, and
+                // the region does not outlive the pin.
+                let (_pinned, java) = unsafe {
+                    let pinned = Pinned::new(raw, array, into_array)?;
+                    let java = Region::from_raw(pinned.start, len as usize, array_type);
+                    (pinned, line(java, done, count, 1)?)
+                };
+                let (source, target) = if into_array { (&native, &java) } else { (&java, &native) };
+                nd4j_ops::assign(isa(), source, target)?;
+            }
+            Ok(())
+        });
+    }
+}
+
+entry! {
+    fn NativeTransfer.copy(
+        env, len: i64,
+        x: i64, x_capacity: i64, x_type: i32, x_offset: i64, x_increment: i64,
+        z: i64, z_capacity: i64, z_type: i32, z_offset: i64, z_increment: i64,
+    ) {
+        guard(&mut env, "copy", || {
+            let (x_type, z_type) = (DType::from_code(x_type)?, DType::from_code(z_type)?);
+            // SAFETY: Java keeps both buffers alive during the call.
+            let (x, z) = unsafe { (region(x, x_capacity, x_type), region(z, z_capacity, z_type)) };
+            let source = line(x, x_offset, len, x_increment).map_err(|error| error.about("source"))?;
+            let target = line(z, z_offset, len, z_increment).map_err(|error| error.about("target"))?;
+            nd4j_ops::assign(isa(), &source, &target)
+        });
+    }
+}
+
+entry! {
+    fn NativeTransfer.fill(env, value: i64, is_integer: jboolean, z: i64, len: i64, z_type: i32) {
+        guard(&mut env, "assign", || {
+            // SAFETY: Java keeps the buffer alive during the call.
+            let target = unsafe { region(z, len, DType::from_code(z_type)?) };
+            nd4j_ops::fill(isa(), number(value, is_integer), &line(target, 0, len, 1)?)
+        });
+    }
+}

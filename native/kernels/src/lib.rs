@@ -1,0 +1,22 @@
+//! Numerical loops over checked memory.
+//!
+//! The layers, from the bottom:
+//! - `simd` and [`Isa`]: what differs between instruction sets and element types.
+//! - `loops`: one vector loop per shape of work (sum, update, search, copy) on a single
+//!   [`Run`](nd4j_array::Run). They own unrolling and tails.
+//! - [`traverse`] and [`threads`]: any view, overlap, and parallel tasks.
+//! - [`level1`] and [`convert`]: routines, each little more than its formula.
+//!
+//! For one instruction set, results depend on values, lengths and strides alone: never on the
+//! thread count or on alignment.
+
+pub mod convert;
+mod isa;
+pub mod level1;
+mod loops;
+mod simd;
+pub mod threads;
+pub mod traverse;
+
+pub use isa::Isa;
+pub use simd::{Float, Real};

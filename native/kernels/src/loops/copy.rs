@@ -1,0 +1,84 @@
+//! Moves that keep every bit, NaN payloads included.
+
+use fearless_simd::prelude::*;
+use nd4j_array::{Plain, Run};
+
+use crate::Isa;
+use crate::isa::dispatch;
+use crate::simd::{Access, Contiguous, Cpu};
+
+/// Copies `x` to `y`. The runs are disjoint or the same.
+#[inline]
+pub(crate) fn copy<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
+    transfer::<T, false>(isa, x, y);
+}
+
+/// Exchanges runs that are disjoint or the same.
+#[inline]
+pub(crate) fn swap<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
+    transfer::<T, true>(isa, x, y);
+}
+
+#[inline]
+fn transfer<T: Plain, const SWAP: bool>(isa: Isa, x: Run<T>, y: Run<T>) {
+    assert_eq!(x.len(), y.len());
+    if x.is_contiguous() && y.is_contiguous() {
+        // SAFETY: both runs are contiguous, and equally long.
+        dispatch!(isa, simd => unsafe { vectors::<_, T, SWAP>(simd, x, y) });
+    } else {
+        elements::<T, SWAP>(x, y);
+    }
+}
+
+/// # Safety
+/// The runs must be contiguous, and `y` as long as `x`.
+#[inline(always)]
+unsafe fn vectors<S: Cpu, T: Plain, const SWAP: bool>(simd: S, x: Run<T>, y: Run<T>) {
+    let (n, lanes) = (x.len(), S::u8s::LEN / size_of::<T>());
+    let step = {
+        #[inline(always)]
+        |at: usize, count: usize| {
+            // Partial vectors move bytes in twos.
+            if size_of::<T>() == 1 && count < lanes {
+                return elements::<T, SWAP>(x.slice(at, count), y.slice(at, count));
+            }
+            // SAFETY: every call below keeps `at + count` within `n`.
+            unsafe {
+                let moved = Contiguous::load(simd, x, at, count);
+                if SWAP {
+                    Contiguous::store::<S, T>(Contiguous::load(simd, y, at, count), x, at, count);
+                }
+                Contiguous::store::<S, T>(moved, y, at, count);
+            }
+        }
+    };
+
+    let mut at = 0;
+    if n >= 8 * lanes {
+        at = y.address(0).addr().wrapping_neg() % S::u8s::LEN / size_of::<T>();
+        step(0, at);
+        while n - at >= 4 * lanes {
+            for k in 0..4 {
+                step(at + k * lanes, lanes);
+            }
+            at += 4 * lanes;
+        }
+    }
+    while n - at >= lanes {
+        step(at, lanes);
+        at += lanes;
+    }
+    step(at, n - at);
+}
+
+fn elements<T: Plain, const SWAP: bool>(x: Run<T>, y: Run<T>) {
+    assert_eq!(x.len(), y.len());
+    // The compiler unrolls this, and drops the bounds checks.
+    for i in 0..x.len() {
+        let moved = x.get(i);
+        if SWAP {
+            x.set(i, y.get(i));
+        }
+        y.set(i, moved);
+    }
+}

@@ -1,0 +1,89 @@
+//! The few primitives that each instruction set may do its own way.
+
+use fearless_simd::prelude::*;
+use half::f16;
+
+/// An instruction set's token. The default methods are portable.
+pub trait Cpu: Simd {
+    /// Reads an even number of bytes, fewer than a vector holds, and zeroes the other lanes.
+    ///
+    /// # Safety
+    /// Those bytes must be readable.
+    #[inline(always)]
+    unsafe fn load_partial(self, source: *const u8, bytes: usize) -> Self::u8s {
+        // SAFETY: passed on from the caller.
+        unsafe { load_by_words(self, source, bytes) }
+    }
+
+    /// Writes the first `bytes` of a vector: an even number, and not all of them.
+    ///
+    /// # Safety
+    /// Those bytes must be writable.
+    #[inline(always)]
+    unsafe fn store_partial(self, vector: Self::u8s, target: *mut u8, bytes: usize) {
+        let mut at = 0;
+        for piece in [32, 16, 8, 4, 2] {
+            if piece < Self::u8s::LEN && bytes & piece != 0 {
+                let source = &vector.as_slice()[at..at + piece];
+                // SAFETY: the pieces are the binary digits of `bytes`, so they add up to it.
+                unsafe { target.add(at).copy_from_nonoverlapping(source.as_ptr(), piece) };
+                at += piece;
+            }
+        }
+    }
+
+    /// Converts IEEE halves exactly: the low lanes, then the high ones.
+    #[inline(always)]
+    fn widen_halves(self, halves: Self::u16s) -> [Self::f32s; 2] {
+        let (low, high) = halves.widen();
+        [widen_half_bits::<Self>(low), widen_half_bits::<Self>(high)]
+    }
+
+    /// Rounds to IEEE halves, ties to even: the inverse of [`Self::widen_halves`].
+    #[inline(always)]
+    fn narrow_to_halves(self, floats: [Self::f32s; 2]) -> Self::u16s {
+        let lanes = Self::f32s::LEN;
+        Self::u16s::from_fn(self, |i| f16::from_f32_const(floats[i / lanes][i % lanes]).to_bits())
+    }
+}
+
+/// Builds a partial vector in registers; going through memory would stall the load that follows.
+///
+/// # Safety
+/// An even number of `bytes` must be readable.
+#[inline(always)]
+pub(super) unsafe fn load_by_words<S: Simd>(simd: S, source: *const u8, bytes: usize) -> S::u8s {
+    let (words, rest) = (bytes / 8, bytes % 8);
+    let mut last = 0;
+    // SAFETY: the four-byte and two-byte pieces are the binary digits of `rest`.
+    unsafe {
+        if rest & 2 != 0 {
+            last = u64::from(source.add(bytes - 2).cast::<u16>().read_unaligned());
+        }
+        if rest & 4 != 0 {
+            last = last << 32 | u64::from(source.add(bytes - rest).cast::<u32>().read_unaligned());
+        }
+    }
+    let vector = S::u64s::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| match lane {
+            // SAFETY: this word is whole.
+            _ if lane < words => unsafe { source.cast::<u64>().add(lane).read_unaligned() },
+            _ if lane == words => last,
+            _ => 0,
+        },
+    );
+    vector.bitcast()
+}
+
+#[inline(always)]
+fn widen_half_bits<S: Simd>(bits: S::u32s) -> S::f32s {
+    const EXPONENT_GAP: f32 = (1u128 << (127 - 15)) as f32;
+    let simd = bits.token();
+    // Multiplying moves the exponent to f32's bias, and normalises subnormals on the way.
+    let magnitude = S::f32s::from_bits((bits & 0x7fff) << 13) * EXPONENT_GAP;
+    let special = magnitude.simd_ge(65536.0);
+    let top = special.select(S::u32s::splat(simd, 0x7f80_0000), S::u32s::splat(simd, 0));
+    S::f32s::from_bits(magnitude.to_bits() | top | (bits & 0x8000) << 16)
+}

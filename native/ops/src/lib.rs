@@ -1,0 +1,12 @@
+//! Named operations on whole arrays of any element type.
+//!
+//! Each takes checked views, settles shapes and types before it writes anything, and leaves loops,
+//! overlap and threads to `nd4j-kernels`.
+
+mod assign;
+mod compare;
+mod progression;
+
+pub use assign::{Number, assign, fill};
+pub use compare::{equal, hash};
+pub use progression::{linspace, range};
