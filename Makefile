@@ -1,0 +1,50 @@
+# Gradle does the work and calls cargo. This file only finds a Gradle.
+
+GRADLE_VERSION := 9.3.1
+CONDA_GRADLE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nd4j-rust/gradle-$(GRADLE_VERSION)
+
+ifneq ($(shell command -v gradle),)
+  GRADLE := gradle
+else ifneq ($(shell command -v micromamba),)
+  GRADLE := $(CONDA_GRADLE)/bin/gradle
+  FETCH := $(GRADLE)
+else
+  GRADLE := ./gradlew
+endif
+RUN := $(GRADLE) --console=plain
+
+.PHONY: demo test dist install bench test-neon test-avx512 format lock clean
+
+demo: $(FETCH)
+	@$(RUN) --quiet :poisson:run
+
+test: $(FETCH)
+	$(RUN) check
+
+dist: $(FETCH)
+	$(RUN) dist
+
+install: $(FETCH)
+	$(RUN) publishToMavenLocal
+
+bench: $(FETCH)
+	$(RUN) cargoBench :benchmarks:run
+
+test-neon:
+	tests/emulated/neon
+
+test-avx512:
+	tests/emulated/avx512
+
+format: $(FETCH)
+	$(RUN) cargoFormat spotlessApply
+
+lock: $(FETCH)
+	$(RUN) --quiet --write-locks buildEnvironment lock >/dev/null
+
+clean: $(FETCH)
+	$(RUN) clean
+	cargo clean
+
+$(CONDA_GRADLE)/bin/gradle:
+	micromamba create --yes --quiet --no-deps -p $(CONDA_GRADLE) -c conda-forge gradle=$(GRADLE_VERSION)

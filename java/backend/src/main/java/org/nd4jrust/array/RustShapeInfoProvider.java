@@ -1,0 +1,35 @@
+package org.nd4jrust.array;
+
+import org.nd4j.common.primitives.Pair;
+import org.nd4j.linalg.api.buffer.DataBuffer;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ndarray.BaseShapeInfoProvider;
+import org.nd4j.linalg.api.shape.options.ArrayOptionsHelper;
+
+/** Shape information for those who ask ND4J for it. The element-wise stride is always derived. */
+public final class RustShapeInfoProvider extends BaseShapeInfoProvider {
+  @Override
+  public Pair<DataBuffer, long[]> createShapeInformation(
+      long[] shape,
+      long[] strides,
+      long elementWiseStride,
+      char order,
+      DataType type,
+      boolean empty) {
+    Layout layout =
+        empty && shape.length == 0 ? Layout.empty(type) : Layout.of(type, shape, strides, order);
+    return Pair.create(layout.infoBuffer(), layout.info.getJavaShapeInformation().clone());
+  }
+
+  @Override
+  public Pair<DataBuffer, long[]> createShapeInformation(
+      long[] shape, long[] strides, long elementWiseStride, char order, long extras) {
+    boolean empty = (extras & ArrayOptionsHelper.ATYPE_EMPTY_BIT) != 0;
+    return createShapeInformation(
+        shape, strides, elementWiseStride, order, ArrayOptionsHelper.dataType(extras), empty);
+  }
+
+  /** The cache has a fixed size. */
+  @Override
+  public void purgeCache() {}
+}

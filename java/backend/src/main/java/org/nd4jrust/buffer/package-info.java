@@ -1,0 +1,7 @@
+/**
+ * ND4J's {@code DataBuffer} for every numeric type and BOOL. Internal to nd4j-rust.
+ *
+ * <p>Single elements are converted here and bulk data in Rust, by the same rules, and neither goes
+ * through {@code double} unless it must. Every access is bounds-checked.
+ */
+package org.nd4jrust.buffer;

@@ -1,0 +1,227 @@
+package org.nd4jrust.memory;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.memory.MemoryWorkspace;
+import org.nd4jrust.jni.NativeMemory;
+import org.nd4jrust.jni.NativeTransfer;
+
+/**
+ * Adjacent elements of one type. It is immutable, so a single read of a span gives an address, a
+ * length and a type that belong together whatever other threads do.
+ */
+public final class Span {
+  private static final ThreadLocal<Slab> SLABS = ThreadLocal.withInitial(Slab::new);
+
+  /** The first element. Keep this span reachable for as long as the address is in use. */
+  public final long address;
+
+  /** The number of elements. */
+  public final long length;
+
+  /** The element type. */
+  public final DataType type;
+
+  /** The type's number in the native library. */
+  public final int code;
+
+  private final int width;
+  private final Block block;
+  private final Lease lease;
+
+  Span(Block block, long address, long length, DataType type, Lease lease) {
+    this.block = block;
+    this.address = address;
+    this.length = length;
+    this.type = type;
+    this.code = type.toInt();
+    this.width = type.width();
+    this.lease = lease;
+  }
+
+  /** New memory, from the workspace if there is one. */
+  public static Span allocate(
+      DataType type, long length, boolean zeroed, MemoryWorkspace workspace) {
+    long bytes = bytesFor(type, length);
+    if (workspace instanceof RustWorkspace) {
+      return ((RustWorkspace) workspace).allocate(type, length, zeroed);
+    }
+    if (bytes <= Slab.TINY_BYTES) {
+      return SLABS.get().carve(type, length);
+    }
+    Block block = Allocator.get().allocate(bytes, zeroed);
+    return new Span(block, block.address, length, type, new Lease(block));
+  }
+
+  /** Memory that {@code owner} keeps alive, and that is taken on trust. */
+  public static Span foreign(long address, DataType type, long length, Object owner) {
+    if (address == 0 && length > 0) {
+      throw new IllegalArgumentException("a null pointer cannot hold " + length + " elements");
+    }
+    Block block = new Block(address, bytesFor(type, length), owner);
+    return new Span(block, address, length, type, new Lease(null));
+  }
+
+  static Span bytesOf(Block block, long address, long bytes) {
+    return new Span(block, address, bytes, DataType.UINT8, new Lease(null));
+  }
+
+  static long bytesFor(DataType type, long length) {
+    if (!type.isNumerical() && type != DataType.BOOL) {
+      throw new UnsupportedOperationException("nd4j-rust has no buffers of type " + type);
+    }
+    if (length < 0 || length > Long.MAX_VALUE / 16) {
+      throw new IllegalArgumentException("a buffer cannot have " + length + " elements");
+    }
+    return length * type.width();
+  }
+
+  /** The size in bytes. */
+  public long bytes() {
+    return length * width;
+  }
+
+  /** Part of this span, under the same lease. */
+  public Span slice(long offset, long count) {
+    if (offset < 0 || count < 0 || count > length - offset) {
+      throw new IllegalArgumentException(
+          String.format("%d elements at offset %d leave a buffer of %d", count, offset, length));
+    }
+    return new Span(block, address + offset * width, count, type, lease);
+  }
+
+  /** The same memory as bytes. */
+  public Span asBytes() {
+    return new Span(block, address, bytes(), DataType.UINT8, lease);
+  }
+
+  /**
+   * This span, if it may still be used.
+   *
+   * @throws IllegalStateException if it was closed, or its workspace has ended
+   */
+  public Span checked(String operation, String argument) {
+    String ending = lease.ending;
+    if (ending != null) {
+      throw new IllegalStateException(operation + ": " + argument + " " + ending);
+    }
+    return this;
+  }
+
+  /** Whether {@link #close()} was called on this span or on one that shares its lease. */
+  public boolean wasClosed() {
+    return lease.closed;
+  }
+
+  /** Whether it is neither closed nor in a workspace that has ended. */
+  public boolean isUsable() {
+    return lease.ending == null;
+  }
+
+  /** Ends the lease, and returns a closed span that no longer keeps the memory mapped. */
+  public Span close() {
+    lease.close();
+    return new Span(null, 0, 0, type, lease);
+  }
+
+  /** An element's bits, sign-extended. As on other backends, it may be read after its workspace. */
+  public long getBits(long index) {
+    if (lease.closed) {
+      checked("get", "the buffer");
+    }
+    long target = addressOf(index);
+    ByteBuffer window = block.windowOf(target);
+    int at = block.indexOf(target);
+    long bits =
+        width == 4
+            ? window.getInt(at)
+            : width == 8 ? window.getLong(at) : width == 2 ? window.getShort(at) : window.get(at);
+    Reference.reachabilityFence(this);
+    return bits;
+  }
+
+  /** Stores the low bits of {@code bits} as an element. */
+  public void putBits(long index, long bits) {
+    long target = checked("put", "the buffer").addressOf(index);
+    ByteBuffer window = block.windowOf(target);
+    int at = block.indexOf(target);
+    if (width == 4) {
+      window.putInt(at, (int) bits);
+    } else if (width == 8) {
+      window.putLong(at, bits);
+    } else if (width == 2) {
+      window.putShort(at, (short) bits);
+    } else {
+      window.put(at, (byte) bits);
+    }
+    Reference.reachabilityFence(this);
+  }
+
+  private long addressOf(long index) {
+    if (index < 0 || index >= length) {
+      throw new IndexOutOfBoundsException("index " + index + " in a buffer of " + length);
+    }
+    return address + index * width;
+  }
+
+  /** Sets every element. */
+  public void fill(Number value) {
+    NativeTransfer.fill(Scalars.bits(value), Scalars.isInteger(value), address, length, code);
+    Reference.reachabilityFence(this);
+  }
+
+  /** Converts {@code count} evenly spaced elements of {@code source} into this span. */
+  public void copy(long count, long offset, long increment, Span source, long from, long step) {
+    NativeTransfer.copy(
+        count,
+        source.address,
+        source.length,
+        source.code,
+        from,
+        step,
+        address,
+        length,
+        code,
+        offset,
+        increment);
+    Reference.reachabilityFence(this);
+    Reference.reachabilityFence(source);
+  }
+
+  /** Converts all of {@code source} into the start of this span. */
+  public void copy(Span source) {
+    copy(source.length, 0, 1, source, 0, 1);
+  }
+
+  /** Converts all of a Java primitive array into the start of this span. */
+  public void copyFromArray(Object array) {
+    NativeTransfer.exchange(array, false, address, length, code, 0, 1);
+    Reference.reachabilityFence(this);
+  }
+
+  /** Fills a Java primitive array from evenly spaced elements, and returns it. */
+  public <A> A copyToArray(A array, long offset, long increment) {
+    NativeTransfer.exchange(array, true, address, length, code, offset, increment);
+    Reference.reachabilityFence(this);
+    return array;
+  }
+
+  /** A direct buffer in native order. It and every buffer made from it keep the memory mapped. */
+  public ByteBuffer asByteBuffer() {
+    if (bytes() > Integer.MAX_VALUE) {
+      throw new IllegalStateException("a ByteBuffer cannot hold " + bytes() + " bytes");
+    }
+    ByteBuffer buffer =
+        length == 0 ? ByteBuffer.allocateDirect(0) : NativeMemory.window(address, (int) bytes());
+    Exports.CLEANER.register(buffer, () -> Reference.reachabilityFence(this));
+    return buffer.order(ByteOrder.nativeOrder());
+  }
+
+  /** Starts its thread only if a program asks for NIO buffers. */
+  private static final class Exports {
+    static final Cleaner CLEANER = Cleaner.create();
+  }
+}

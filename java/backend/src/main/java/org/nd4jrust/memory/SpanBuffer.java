@@ -1,0 +1,29 @@
+package org.nd4jrust.memory;
+
+import org.nd4j.linalg.api.buffer.BaseDataBuffer;
+import org.nd4j.linalg.api.buffer.DataBuffer;
+
+/** A buffer whose elements are a {@link Span}. */
+public abstract class SpanBuffer extends BaseDataBuffer {
+  private static final long serialVersionUID = 1;
+
+  /** Replaced whole when the buffer is resized, read or closed. */
+  protected transient Span span;
+
+  /** For subclasses. */
+  protected SpanBuffer() {}
+
+  /**
+   * The memory of an operation's argument. Every address that reaches native code comes from here.
+   *
+   * @throws IllegalArgumentException if it is not one of our buffers
+   * @throws IllegalStateException if it was closed, or its workspace has ended
+   */
+  public static Span spanOf(DataBuffer buffer, String operation, String argument) {
+    if (buffer instanceof SpanBuffer) {
+      return ((SpanBuffer) buffer).span.checked(operation, argument);
+    }
+    String found = buffer == null ? "null" : "a " + buffer.getClass().getName();
+    throw new IllegalArgumentException(operation + ": " + argument + " is " + found);
+  }
+}

@@ -1,0 +1,27 @@
+package org.nd4jrust.jni;
+
+import java.nio.ByteBuffer;
+
+/** Memory from the system. */
+public final class NativeMemory {
+  static {
+    NativeRuntime.load();
+  }
+
+  private NativeMemory() {}
+
+  /** The handle of zeroed memory that starts on a cache line, or 0 if there is none to be had. */
+  public static native long allocate(long bytes);
+
+  /** The address of an allocation. */
+  public static native long address(long handle);
+
+  /** Gives the pages back to the system but keeps them addressable. Says whether it could. */
+  public static native boolean discard(long handle);
+
+  /** Unmaps an allocation that nothing can reach any more. */
+  public static native void free(long handle);
+
+  /** A direct buffer over memory, which it does not keep alive. */
+  public static native ByteBuffer window(long address, int bytes);
+}
