@@ -1,6 +1,6 @@
 //! Where the elements of a sequence lie, relative to its first.
 
-use arrayvec::ArrayVec;
+use smallvec::{SmallVec, smallvec};
 
 /// ND4J's highest rank.
 pub const MAX_RANK: usize = 32;
@@ -14,8 +14,11 @@ pub struct Axis {
     pub stride: isize,
 }
 
+/// One value per axis. The usual ranks need no allocation, and are cheap to move.
+pub(crate) type PerAxis<T> = SmallVec<[T; 6]>;
+
 /// A view's dimensions, outermost first.
-pub type Axes = ArrayVec<Axis, MAX_RANK>;
+pub type Axes = PerAxis<Axis>;
 
 /// The first `len` elements, in row-major order, of something checked.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +30,7 @@ pub(crate) struct Geometry<'a> {
 }
 
 impl Geometry<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn line(len: usize, stride: isize) -> Self {
         Self { len, stride, axes: &[] }
     }
@@ -54,24 +57,27 @@ impl Geometry<'_> {
 }
 
 /// The offsets of the lowest and highest slot of non-empty `axes`, or `None` on overflow.
-#[inline]
+#[inline(always)]
 pub(crate) fn extent(axes: &[Axis]) -> Option<(isize, isize)> {
-    axes.iter().try_fold((0isize, 0isize), |(low, high), axis| {
+    let (mut low, mut high) = (0isize, 0isize);
+    for axis in axes {
         let reach = isize::try_from(axis.len - 1).ok()?.checked_mul(axis.stride)?;
-        Some((low.checked_add(reach.min(0))?, high.checked_add(reach.max(0))?))
-    })
+        (low, high) = (low.checked_add(reach.min(0))?, high.checked_add(reach.max(0))?);
+    }
+    Some((low, high))
 }
 
 /// A position in a row-major walk.
 pub(crate) struct Cursor {
     axes: Axes,
-    index: [usize; MAX_RANK],
+    index: PerAxis<usize>,
     pub offset: isize,
 }
 
 impl Cursor {
     pub fn new(geometry: &Geometry) -> Self {
-        Self { axes: geometry.merged(), index: [0; MAX_RANK], offset: 0 }
+        let axes = geometry.merged();
+        Self { index: smallvec![0; axes.len()], axes, offset: 0 }
     }
 
     /// What is left of the innermost axis.

@@ -3,10 +3,10 @@
 //! A plan depends on lengths and strides alone. Sums that follow it therefore give the same bits
 //! for any thread count and any alignment.
 
-use arrayvec::ArrayVec;
+use smallvec::smallvec;
 
 use crate::Axis;
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, PerAxis};
 
 /// The number of elements in a task, the unit of work that a thread takes.
 pub const TASK_LEN: usize = 1 << 14;
@@ -17,8 +17,7 @@ const TILE_LEN: usize = 128;
 /// A run shorter than this costs more to start than to compute.
 const SHORT_RUN: usize = 16;
 
-/// Each loop at least doubles a 63-bit length; one more counts segments.
-type Loops = ArrayVec<Loop, 64>;
+type Loops = PerAxis<Loop>;
 
 #[derive(Clone, Copy, Debug)]
 struct Loop {
@@ -73,7 +72,7 @@ impl Nest {
         assert!(task < self.tasks());
         let first = task * self.pieces_per_task;
         let mut offsets = [0; 2];
-        let mut index = ArrayVec::<usize, 64>::new();
+        let mut index = PerAxis::new();
         let mut rest = first;
         for each in &self.loops {
             let position = rest % each.len;
@@ -105,6 +104,12 @@ fn shift(offsets: &mut [isize; 2], along: &Loop, steps: isize) {
 
 /// Splits axes, innermost first, until both operands have the same ones.
 fn shared_loops(operands: &[Geometry; 2]) -> Option<Loops> {
+    if operands.iter().all(|operand| operand.axes.is_empty()) {
+        return Some(smallvec![Loop {
+            len: operands[0].len,
+            strides: operands.map(|operand| operand.stride)
+        }]);
+    }
     let mut axes = operands.map(|operand| operand.merged());
     let mut current = [0; 2];
     let mut loops = Loops::new();

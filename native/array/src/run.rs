@@ -21,20 +21,20 @@ unsafe impl<T: Plain> Sync for Run<'_, T> {}
 impl<'a, T: Plain> Run<'a, T> {
     /// # Safety
     /// The `len` slots must be readable and writable during `'a`.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn from_raw(first: *mut T, len: usize, stride: isize) -> Self {
         Self { first, len, stride, memory: PhantomData }
     }
 
     /// Borrows a slice.
-    #[inline]
+    #[inline(always)]
     pub fn of(slice: &'a mut [T]) -> Self {
         // SAFETY: the exclusive borrow lasts for `'a`.
         unsafe { Self::from_raw(slice.as_mut_ptr(), slice.len(), 1) }
     }
 
     /// One value, seen `len` times.
-    #[inline]
+    #[inline(always)]
     pub fn repeat(value: &'a mut T, len: usize) -> Self {
         // SAFETY: every slot is `value`, which is borrowed for `'a`.
         unsafe { Self::from_raw(value, len, 0) }

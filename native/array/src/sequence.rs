@@ -18,7 +18,7 @@ unsafe impl<T: Plain> Send for Sequence<'_, T> {}
 unsafe impl<T: Plain> Sync for Sequence<'_, T> {}
 
 impl<'a, T: Plain> From<Run<'a, T>> for Sequence<'a, T> {
-    #[inline]
+    #[inline(always)]
     fn from(run: Run<'a, T>) -> Self {
         Self { first: run.address(0), geometry: Geometry::line(run.len(), run.stride()) }
     }
@@ -32,19 +32,24 @@ impl<'a, T: Plain> Sequence<'a, T> {
     }
 
     /// The number of elements.
-    #[inline]
+    #[inline(always)]
     pub fn len(self) -> usize {
         self.geometry.len
     }
 
     /// Whether there are no elements.
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.len() == 0
     }
 
+    /// Where the first element is.
+    pub fn address(self) -> usize {
+        self.first.addr()
+    }
+
     /// The same elements as one run, if they are evenly spaced.
-    #[inline]
+    #[inline(always)]
     pub fn as_run(self) -> Option<Run<'a, T>> {
         let Geometry { len, stride, axes } = self.geometry;
         // SAFETY: without axes, the sequence is exactly these slots.

@@ -20,7 +20,7 @@ impl<'a> Region<'a> {
     /// # Safety
     /// `capacity` elements from `start` must stay readable and writable during `'a`, and no Rust
     /// reference to them may be in use.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn from_raw(start: *mut u8, capacity: usize, dtype: DType) -> Self {
         Self { start, capacity, dtype, memory: PhantomData }
     }
@@ -32,42 +32,38 @@ impl<'a> Region<'a> {
     }
 
     /// A BLAS vector. `offset` is its lowest slot, so a negative increment starts at the far end.
-    #[inline]
+    #[inline(always)]
     pub fn vector<T: Scalar>(self, n: usize, offset: i64, increment: i64) -> Result<Run<'a, T>> {
         expect_type::<T>(self.dtype)?;
         let axis = Axis { len: n, stride: increment as isize };
-        let upward = Axis { len: n, stride: axis.stride.saturating_abs() };
-        let lowest = self.locate(offset, &[upward]).ok_or_else(|| self.outside(offset, &[axis]))?;
-        let far_end = if increment < 0 { n.saturating_sub(1) * upward.stride as usize } else { 0 };
-        // SAFETY: `locate` proved that both ends are inside the region.
-        Ok(unsafe { Run::from_raw(lowest.cast::<T>().add(far_end), n, axis.stride) })
+        match self.locate(offset, &[Axis { len: n, stride: axis.stride.saturating_abs() }]) {
+            // SAFETY: `locate` proved that both ends are inside the region.
+            Some((lowest, highest)) => Ok(unsafe {
+                let first = if increment < 0 { highest } else { lowest };
+                Run::from_raw(self.start.cast::<T>().add(first), n, axis.stride)
+            }),
+            None => Err(vector_outside(n, offset, increment, self.capacity)),
+        }
     }
 
-    /// The address of slot `offset`, if all that `axes` reach from there is inside the region.
-    #[inline]
-    fn locate(self, offset: i64, axes: &[Axis]) -> Option<*mut u8> {
+    /// The first slot and the highest, if all that `axes` reach from `offset` is in the region.
+    #[inline(always)]
+    fn locate(self, offset: i64, axes: &[Axis]) -> Option<(usize, usize)> {
         if axes.iter().any(|axis| axis.len == 0) {
-            return Some(self.start);
+            return Some((0, 0));
         }
         let (low, high) = extent(axes)?;
         let offset = isize::try_from(offset).ok()?;
-        let inside =
-            offset.checked_add(low)? >= 0 && (offset.checked_add(high)? as usize) < self.capacity;
-        inside.then(|| self.start.wrapping_add(offset as usize * self.dtype.size()))
+        let (lowest, highest) = (offset.checked_add(low)?, offset.checked_add(high)? as usize);
+        (lowest >= 0 && highest < self.capacity).then_some((offset as usize, highest))
     }
+}
 
-    #[cold]
-    fn outside(self, offset: i64, axes: &[Axis]) -> Error {
-        let what = match axes {
-            [Axis { len, stride }] => format!("{len} elements with increment {stride}"),
-            _ => {
-                let strides: Vec<_> = axes.iter().map(|axis| axis.stride).collect();
-                format!("shape {:?} and strides {strides:?}", shape(axes))
-            }
-        };
-        let capacity = self.capacity;
-        Error::argument(format_args!("{what} at offset {offset} leave a buffer of {capacity}"))
-    }
+#[cold]
+fn vector_outside(n: usize, offset: i64, increment: i64, capacity: usize) -> Error {
+    Error::argument(format_args!(
+        "{n} elements with increment {increment} at offset {offset} leave a buffer of {capacity}"
+    ))
 }
 
 /// An n-dimensional array that lies inside its [`Region`].
@@ -95,7 +91,13 @@ impl<'a> View<'a> {
         let axes: Axes = std::iter::zip(shape, strides)
             .map(|(&len, &stride)| Axis { len: len as usize, stride: stride as isize })
             .collect();
-        let first = region.locate(offset, &axes).ok_or_else(|| region.outside(offset, &axes))?;
+        let Some((first, _)) = region.locate(offset, &axes) else {
+            return Err(Error::argument(format_args!(
+                "shape {shape:?} and strides {strides:?} at offset {offset} leave a buffer of {}",
+                region.capacity
+            )));
+        };
+        let first = region.start.wrapping_add(first * region.dtype.size());
         Ok(Self { first, dtype: region.dtype, len: len as usize, axes, memory: PhantomData })
     }
 
@@ -116,7 +118,7 @@ impl<'a> View<'a> {
 
     /// The length of each axis.
     pub fn shape(&self) -> Vec<usize> {
-        shape(&self.axes)
+        self.axes.iter().map(|axis| axis.len).collect()
     }
 
     /// This view repeated to the shape of `target`, by NumPy's rules.
@@ -161,11 +163,7 @@ impl<'a> View<'a> {
     }
 }
 
-fn shape(axes: &[Axis]) -> Vec<usize> {
-    axes.iter().map(|axis| axis.len).collect()
-}
-
-#[inline]
+#[inline(always)]
 fn expect_type<T: Scalar>(dtype: DType) -> Result<()> {
     #[cold]
     fn mismatch(found: DType, expected: DType) -> Error {

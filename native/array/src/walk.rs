@@ -4,7 +4,6 @@ use crate::geometry::{Cursor, Geometry};
 use crate::nest::{Nest, Piece};
 use crate::{Plain, Run, Sequence};
 
-#[expect(clippy::large_enum_variant, reason = "lives on the stack, to keep calls free of malloc")]
 enum Schedule<'a> {
     Nested(Nest),
     RowMajor([Geometry<'a>; 2]),

@@ -6,7 +6,7 @@ use nd4j_array::{DType, Error, MAX_RANK, Region, Result, View};
 ///
 /// # Safety
 /// `capacity` elements at `address` must stay valid during `'a`.
-#[inline]
+#[inline(always)]
 pub unsafe fn region<'a>(address: i64, capacity: i64, dtype: DType) -> Region<'a> {
     let start = std::ptr::with_exposed_provenance_mut(address as usize);
     // SAFETY: passed on from the caller. Rust holds no references into Java's buffers.

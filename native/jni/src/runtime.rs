@@ -14,7 +14,7 @@ use crate::guard::{entry, guard};
 static ISA: OnceLock<Isa> = OnceLock::new();
 
 /// The instruction set of this process: the one forced at start-up, else the best.
-#[inline]
+#[inline(always)]
 pub fn isa() -> Isa {
     *ISA.get_or_init(Isa::best)
 }

@@ -86,7 +86,7 @@ macro_rules! dispatch {
         }
     };
     (@in $simd:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $body)
     };
 }
 pub(crate) use dispatch;

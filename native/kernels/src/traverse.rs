@@ -17,7 +17,7 @@ pub enum Writes {
 }
 
 /// Reduces pairs of runs with `kernel`, and combines the results in an order fixed by the layout.
-#[inline]
+#[inline(always)]
 pub fn reduce<A: Plain, B: Plain, R: Copy + Default + Send + Sync>(
     x: Sequence<A>,
     y: Sequence<B>,
@@ -47,7 +47,7 @@ fn reduce_tasks<A: Plain, B: Plain, R: Copy + Default + Send + Sync>(
 }
 
 /// Runs a kernel that writes. It gets runs that are disjoint or the same, and repeat no output.
-#[inline]
+#[inline(always)]
 pub fn write<A: Plain, B: Plain>(
     isa: Isa,
     x: Sequence<A>,
@@ -65,7 +65,7 @@ pub fn write<A: Plain, B: Plain>(
 }
 
 /// A quick test that covers the usual operands: runs that are the same, or lie well apart.
-#[inline]
+#[inline(always)]
 fn plainly_independent<A: Plain, B: Plain>(x: Run<A>, y: Run<B>) -> bool {
     let (x_step, y_step) = (
         x.stride().wrapping_mul(size_of::<A>() as isize),
@@ -127,6 +127,7 @@ pub(crate) fn snapshot<T: Plain>(isa: Isa, x: Sequence<T>) -> Result<Vec<T>> {
     Ok(copy)
 }
 
-fn bytes_touched<A: Plain, B: Plain>(x: Sequence<A>, _: Sequence<B>) -> usize {
-    x.len().saturating_mul(size_of::<A>().max(size_of::<B>()))
+fn bytes_touched<A: Plain, B: Plain>(x: Sequence<A>, y: Sequence<B>) -> usize {
+    let passed_twice = x.address() == y.address();
+    x.len().saturating_mul(size_of::<A>() + if passed_twice { 0 } else { size_of::<B>() })
 }

@@ -11,36 +11,42 @@ use crate::loops::{self, Summand};
 use crate::simd::{Cpu, Element, Pack};
 use crate::{Float, Isa, Real, traverse};
 
-#[inline]
+#[inline(always)]
 pub(super) fn sum<T: Element>(
     isa: Isa,
     terms: impl Summand<T>,
     x: Sequence<T>,
     y: Sequence<T>,
 ) -> Complex64 {
-    traverse::reduce(x, y, move |x, y| loops::sum(isa, terms, x, y), Add::add)
+    traverse::reduce(
+        x,
+        y,
+        #[inline(always)]
+        move |x, y| loops::sum(isa, terms, x, y),
+        Add::add,
+    )
 }
 
 /// Σ xᵢyᵢ.
-#[inline]
+#[inline(always)]
 pub fn dot<T: Real>(isa: Isa, x: Sequence<T>, y: Sequence<T>) -> f64 {
     sum(isa, Products, x, y).re
 }
 
 /// Σ xᵢyᵢ with every product and sum in `f64`, as in `dsdot`.
-#[inline]
+#[inline(always)]
 pub fn wide_dot<T: Real>(isa: Isa, x: Sequence<T>, y: Sequence<T>) -> f64 {
     sum(isa, WideProducts, x, y).re
 }
 
 /// Σ |xᵢ|.
-#[inline]
+#[inline(always)]
 pub fn asum<T: Real>(isa: Isa, x: Sequence<T>) -> f64 {
     sum(isa, Magnitudes, x, x).re
 }
 
 /// √Σ xᵢ², free of overflow and underflow.
-#[inline]
+#[inline(always)]
 pub fn nrm2<T: Real>(isa: Isa, x: Sequence<T>) -> f64 {
     let squares = sum(isa, Squares, x, x).re;
     // A square that underflows loses under 2^-p of the least normal number, for precision p. From

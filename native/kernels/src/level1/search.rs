@@ -8,18 +8,18 @@ use crate::simd::{Access, Cpu, Words};
 use crate::{Isa, Real, threads};
 
 /// The position of the greatest |xᵢ|, or `None` if there are no elements.
-#[inline]
+#[inline(always)]
 pub fn iamax<T: Real>(isa: Isa, x: Sequence<T>) -> Option<usize> {
     search(isa, Greatest, x).map(|found| found.index)
 }
 
 /// The position of the least |xᵢ|, or `None` if there are no elements.
-#[inline]
+#[inline(always)]
 pub fn iamin<T: Real>(isa: Isa, x: Sequence<T>) -> Option<usize> {
     search(isa, Least, x).map(|found| found.index)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn search<T: Plain>(
     isa: Isa,
     ranking: impl Ranking<T>,

@@ -10,7 +10,7 @@ use crate::simd::{Cpu, Element, Pack};
 use crate::traverse::{self, Writes};
 use crate::{Isa, Real};
 
-#[inline]
+#[inline(always)]
 pub(super) fn update<T: Element, F: Formula<T>>(
     isa: Isa,
     formula: F,
@@ -18,35 +18,56 @@ pub(super) fn update<T: Element, F: Formula<T>>(
     y: Sequence<T>,
 ) -> Result<()> {
     let writes = if F::WRITES_X { Writes::Both } else { Writes::Y };
-    traverse::write(isa, x, y, writes, move |x, y| loops::update(isa, formula, x, y))
+    traverse::write(
+        isa,
+        x,
+        y,
+        writes,
+        #[inline(always)]
+        move |x, y| loops::update(isa, formula, x, y),
+    )
 }
 
 /// y ← x, bit for bit.
-#[inline]
+#[inline(always)]
 pub fn copy<T: Plain>(isa: Isa, x: Sequence<T>, y: Sequence<T>) -> Result<()> {
-    traverse::write(isa, x, y, Writes::Y, move |x, y| loops::copy(isa, x, y))
+    traverse::write(
+        isa,
+        x,
+        y,
+        Writes::Y,
+        #[inline(always)]
+        move |x, y| loops::copy(isa, x, y),
+    )
 }
 
 /// x ↔ y, bit for bit.
-#[inline]
+#[inline(always)]
 pub fn swap<T: Plain>(isa: Isa, x: Sequence<T>, y: Sequence<T>) -> Result<()> {
-    traverse::write(isa, x, y, Writes::Both, move |x, y| loops::swap(isa, x, y))
+    traverse::write(
+        isa,
+        x,
+        y,
+        Writes::Both,
+        #[inline(always)]
+        move |x, y| loops::swap(isa, x, y),
+    )
 }
 
 /// x ← alpha·x. A zero alpha really multiplies, so NaNs stay.
-#[inline]
+#[inline(always)]
 pub fn scal<T: Real>(isa: Isa, alpha: T::Float, x: Sequence<T>) -> Result<()> {
     if alpha.is_one() { Ok(()) } else { update(isa, Scale(alpha), x, x) }
 }
 
 /// y ← alpha·x + y. A zero alpha does not read x.
-#[inline]
+#[inline(always)]
 pub fn axpy<T: Real>(isa: Isa, alpha: T::Float, x: Sequence<T>, y: Sequence<T>) -> Result<()> {
     if alpha.is_zero() { Ok(()) } else { update(isa, Axpy(alpha), x, y) }
 }
 
 /// y ← alpha·x + beta·y. Only a zero alpha with a beta that is not zero leaves x unread.
-#[inline]
+#[inline(always)]
 pub fn axpby<T: Real>(
     isa: Isa,
     alpha: T::Float,
@@ -61,7 +82,7 @@ pub fn axpby<T: Real>(
 }
 
 /// (x, y) ← (c·x + s·y, c·y − s·x).
-#[inline]
+#[inline(always)]
 pub fn rot<T: Real>(
     isa: Isa,
     x: Sequence<T>,
@@ -73,7 +94,7 @@ pub fn rot<T: Real>(
 }
 
 /// (x, y) ← H·(x, y).
-#[inline]
+#[inline(always)]
 pub fn rotm<T: Real>(
     isa: Isa,
     x: Sequence<T>,

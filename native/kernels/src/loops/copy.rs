@@ -8,18 +8,18 @@ use crate::isa::dispatch;
 use crate::simd::{Access, Contiguous, Cpu};
 
 /// Copies `x` to `y`. The runs are disjoint or the same.
-#[inline]
+#[inline(always)]
 pub(crate) fn copy<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
     transfer::<T, false>(isa, x, y);
 }
 
 /// Exchanges runs that are disjoint or the same.
-#[inline]
+#[inline(always)]
 pub(crate) fn swap<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
     transfer::<T, true>(isa, x, y);
 }
 
-#[inline]
+#[inline(always)]
 fn transfer<T: Plain, const SWAP: bool>(isa: Isa, x: Run<T>, y: Run<T>) {
     assert_eq!(x.len(), y.len());
     if x.is_contiguous() && y.is_contiguous() {

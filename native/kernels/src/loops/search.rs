@@ -46,7 +46,7 @@ impl Found {
 }
 
 /// Searches a run that is not empty.
-#[inline]
+#[inline(always)]
 pub(crate) fn search<T: Plain, R: Ranking<T>>(isa: Isa, ranking: R, x: Run<T>) -> Found {
     if x.is_contiguous() {
         // SAFETY: the run is contiguous.

@@ -30,7 +30,7 @@ pub(crate) trait Summand<T: Element>: Copy + Sync {
 }
 
 /// Sums over two runs. A sum over one passes it twice, and the unused loads compile away.
-#[inline]
+#[inline(always)]
 pub(crate) fn sum<T: Element, F: Summand<T>>(
     isa: Isa,
     terms: F,

@@ -20,7 +20,7 @@ pub(crate) trait Formula<T: Element>: Copy + Sync {
 }
 
 /// Updates runs that are disjoint or the same. A formula of one operand passes it twice.
-#[inline]
+#[inline(always)]
 pub(crate) fn update<T: Element, F: Formula<T>>(isa: Isa, formula: F, x: Run<T>, y: Run<T>) {
     assert_eq!(x.len(), y.len());
     if x.is_contiguous() && y.is_contiguous() {

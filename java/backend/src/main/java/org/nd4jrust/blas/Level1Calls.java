@@ -27,20 +27,10 @@ public final class Level1Calls {
     if (isProfiling()) {
       OpProfiler.getInstance().processBlasCall(false, x);
     }
-    double result =
-        NativeLevel1.unary(
-            routine.ordinal(),
-            xs.code,
-            n,
-            xs.address,
-            xs.length,
-            0,
-            xLayout.step,
-            addressIfNeeded(xLayout),
-            alpha);
-    Reference.reachabilityFence(xs);
-    Reference.reachabilityFence(xLayout);
-    return result;
+    if (xLayout.step == 1 && xs.holdsFloats(n)) {
+      return contiguous(routine, n, xs, 0, xs, 0, alpha, 0);
+    }
+    return onLayouts(routine, n, xs, xLayout, xs, xLayout, alpha, 0, 0);
   }
 
   /** Runs a routine on the first {@code n} elements of two arrays. */
@@ -56,35 +46,20 @@ public final class Level1Calls {
     if (isProfiling()) {
       OpProfiler.getInstance().processBlasCall(false, x, y);
     }
-    double result =
-        NativeLevel1.binary(
-            routine.ordinal(),
-            xs.code,
-            n,
-            xs.address,
-            xs.length,
-            0,
-            xLayout.step,
-            addressIfNeeded(xLayout),
-            ys.address,
-            ys.length,
-            0,
-            yLayout.step,
-            addressIfNeeded(yLayout),
-            alpha,
-            beta,
-            extra);
-    Reference.reachabilityFence(xs);
-    Reference.reachabilityFence(ys);
-    Reference.reachabilityFence(xLayout);
-    Reference.reachabilityFence(yLayout);
-    return result;
+    if (xLayout.step == 1
+        && yLayout.step == 1
+        && extra == 0
+        && xs.holdsFloats(n)
+        && ys.holdsFloats(n)) {
+      return contiguous(routine, n, xs, 0, ys, 0, alpha, beta);
+    }
+    return onLayouts(routine, n, xs, xLayout, ys, yLayout, alpha, beta, extra);
   }
 
   /** Runs a routine on a BLAS vector. */
   public static double onBuffer(
       Routine routine, long n, DataBuffer x, long offset, long increment, double alpha) {
-    return onSpan(routine, n, SpanBuffer.spanOf(x, routine.label, "x"), offset, increment, alpha);
+    return onBuffers(routine, n, x, offset, increment, x, offset, increment, alpha, 0, 0);
   }
 
   /** Runs a routine on two BLAS vectors. */
@@ -109,7 +84,7 @@ public final class Level1Calls {
   /** Runs a routine on a BLAS vector that starts where an array does. A null type admits any. */
   public static double onStrided(
       Routine routine, DataType type, long n, INDArray x, long increment, double alpha) {
-    return onSpan(routine, n, strided(routine, "x", type, n, x, increment), 0, increment, alpha);
+    return onStrided(routine, type, n, x, increment, x, increment, alpha, 0, 0);
   }
 
   /** The same for two vectors. */
@@ -129,15 +104,6 @@ public final class Level1Calls {
     return onSpans(routine, n, xs, 0, xIncrement, ys, 0, yIncrement, alpha, beta, extra);
   }
 
-  private static double onSpan(
-      Routine routine, long n, Span x, long offset, long increment, double alpha) {
-    double result =
-        NativeLevel1.unary(
-            routine.ordinal(), x.code, n, x.address, x.length, offset, increment, 0, alpha);
-    Reference.reachabilityFence(x);
-    return result;
-  }
-
   private static double onSpans(
       Routine routine,
       long n,
@@ -151,8 +117,14 @@ public final class Level1Calls {
       double beta,
       long extra) {
     requireType(routine, "y", y.type, x.type);
+    // With no sign bit in any term, the sums can only wrap to a negative, which does not pass.
+    boolean plain =
+        xIncrement == 1 && yIncrement == 1 && extra == 0 && (n | xOffset | yOffset) >= 0;
+    if (plain && x.holdsFloats(xOffset + n) && y.holdsFloats(yOffset + n)) {
+      return contiguous(routine, n, x, xOffset, y, yOffset, alpha, beta);
+    }
     double result =
-        NativeLevel1.binary(
+        NativeLevel1.general(
             routine.ordinal(),
             x.code,
             n,
@@ -169,6 +141,65 @@ public final class Level1Calls {
             alpha,
             beta,
             extra);
+    Reference.reachabilityFence(x);
+    Reference.reachabilityFence(y);
+    return result;
+  }
+
+  private static double onLayouts(
+      Routine routine,
+      long n,
+      Span x,
+      Layout xLayout,
+      Span y,
+      Layout yLayout,
+      double alpha,
+      double beta,
+      long extra) {
+    double result =
+        NativeLevel1.general(
+            routine.ordinal(),
+            x.code,
+            n,
+            x.address,
+            x.length,
+            0,
+            xLayout.step,
+            addressIfNeeded(xLayout),
+            y.address,
+            y.length,
+            0,
+            yLayout.step,
+            addressIfNeeded(yLayout),
+            alpha,
+            beta,
+            extra);
+    Reference.reachabilityFence(x);
+    Reference.reachabilityFence(y);
+    Reference.reachabilityFence(xLayout);
+    Reference.reachabilityFence(yLayout);
+    return result;
+  }
+
+  /** Whatever cannot pass through here takes the general entry, which says what is wrong. */
+  private static double contiguous(
+      Routine routine,
+      long n,
+      Span x,
+      long xOffset,
+      Span y,
+      long yOffset,
+      double alpha,
+      double beta) {
+    double result =
+        NativeLevel1.contiguous(
+            routine,
+            x.code,
+            n,
+            x.address + xOffset * x.width,
+            y.address + yOffset * y.width,
+            alpha,
+            beta);
     Reference.reachabilityFence(x);
     Reference.reachabilityFence(y);
     return result;

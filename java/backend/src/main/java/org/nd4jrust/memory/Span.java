@@ -28,7 +28,10 @@ public final class Span {
   /** The type's number in the native library. */
   public final int code;
 
-  private final int width;
+  /** Bytes per element. */
+  public final int width;
+
+  private final boolean floating;
   private final Block block;
   private final Lease lease;
 
@@ -39,6 +42,7 @@ public final class Span {
     this.type = type;
     this.code = type.toInt();
     this.width = type.width();
+    this.floating = type.isFPType();
     this.lease = lease;
   }
 
@@ -82,6 +86,11 @@ public final class Span {
   /** The size in bytes. */
   public long bytes() {
     return length * width;
+  }
+
+  /** Whether the type is floating, and {@code count} is from 0 to the length. */
+  public boolean holdsFloats(long count) {
+    return floating && count >= 0 && count <= length;
   }
 
   /** Part of this span, under the same lease. */

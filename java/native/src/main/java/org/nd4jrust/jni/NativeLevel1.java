@@ -5,7 +5,8 @@ package org.nd4jrust.jni;
  *
  * <p>An operand is {@code n} elements of a buffer. If its layout is 0, they are addressed as in
  * BLAS, by offset and increment. Otherwise they are the first {@code n}, in row-major order, of the
- * array at that offset. Complex routines count real parts, two to an element.
+ * array at that offset. Complex routines count real parts, two to an element. A routine of one
+ * vector takes it as both x and y.
  *
  * <p>{@code extra} is the address of {@link #EXTRA_LENGTH} doubles that belong to the calling
  * thread, or 0 if the routine has no use for them. Routines are passed by ordinal.
@@ -16,19 +17,19 @@ public final class NativeLevel1 {
 
   /** The routines, in the order of their table in the native library. */
   public enum Routine {
-    DOT("dot"),
-    DSDOT("dsdot"),
-    /** Adds alpha to the sum. */
-    SDSDOT("sdsdot"),
     NRM2("nrm2"),
     ASUM("asum"),
     IAMAX("iamax"),
     IAMIN("iamin"),
+    SCAL("scal"),
+    DOT("dot"),
+    DSDOT("dsdot"),
+    /** Adds alpha to the sum. */
+    SDSDOT("sdsdot"),
     SWAP("swap"),
     COPY("copy"),
     AXPY("axpy"),
     AXPBY("axpby"),
-    SCAL("scal"),
     /** Takes c as alpha and s as beta. */
     ROT("rot"),
     /** Extra holds P. */
@@ -41,11 +42,10 @@ public final class NativeLevel1 {
     DOTU("dotu"),
     /** Extra receives the result. */
     DOTC("dotc"),
-    /** A binary routine that ignores y. */
     COMPLEX_IAMAX("iamax"),
     /** Extra holds alpha. */
     COMPLEX_AXPY("axpy"),
-    /** A binary routine that ignores y. Extra holds alpha. */
+    /** Extra holds alpha. */
     COMPLEX_SCAL("scal"),
     /** Extra holds s and c. */
     COMPLEX_ROT("rot"),
@@ -66,20 +66,8 @@ public final class NativeLevel1 {
 
   private NativeLevel1() {}
 
-  /** Runs a routine of one real vector, and returns its value or index if it has one. */
-  public static native double unary(
-      int routine,
-      int type,
-      long n,
-      long x,
-      long xCapacity,
-      long xOffset,
-      long xIncrement,
-      long xLayout,
-      double alpha);
-
-  /** Runs a routine of two vectors, and returns its value or index if it has one. */
-  public static native double binary(
+  /** Runs a routine, and returns its value or index if it has one. */
+  public static native double general(
       int routine,
       int type,
       long n,
@@ -96,6 +84,18 @@ public final class NativeLevel1 {
       double alpha,
       double beta,
       long extra);
+
+  /**
+   * A quicker form for floating types, where no extra is needed and each operand is {@code n}
+   * adjacent elements. Here {@code n} is the capacity too, so the caller must have checked it.
+   */
+  public static double contiguous(
+      Routine routine, int type, long n, long x, long y, double alpha, double beta) {
+    return contiguous(routine.ordinal() * 32 + type, n, x, y, alpha, beta);
+  }
+
+  private static native double contiguous(
+      int key, long n, long x, long y, double alpha, double beta);
 
   /** Builds a rotation in {@code extra}: in double precision for DOUBLE, else in single. */
   public static native void generate(int routine, int type, long extra);

@@ -1,0 +1,82 @@
+//! Shares numbered tasks between the caller and one rayon pool.
+//!
+//! The caller always works too, and waits only for tasks that a helper has already begun. A helper
+//! that wakes late, or is busy for someone else, therefore costs almost nothing.
+
+mod crew;
+mod job;
+mod policy;
+
+use std::cell::UnsafeCell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use smallvec::SmallVec;
+
+use self::crew::Crew;
+use self::policy::Caller;
+
+static COUNT: AtomicUsize = AtomicUsize::new(1);
+/// Hired on first use, with one thread fewer than `COUNT`.
+static CREW: Mutex<Option<Arc<Crew>>> = Mutex::new(None);
+
+/// The most threads that one call uses, the caller included.
+pub fn count() -> usize {
+    COUNT.load(Relaxed)
+}
+
+/// Changes [`count`]. Calls under way finish on the old pool.
+pub fn set_count(threads: usize) {
+    let mut crew = CREW.lock().unwrap_or_else(PoisonError::into_inner);
+    if COUNT.swap(threads.max(1), Relaxed) != threads.max(1) {
+        *crew = None;
+    }
+}
+
+/// Runs `task(0..tasks)`, in parallel if the work, which touches `bytes`, repays it.
+/// A panic in any task resumes on the caller once no task is running.
+pub fn for_each(tasks: usize, bytes: usize, task: &(dyn Fn(usize) + Sync)) {
+    if stays_on_caller(tasks, bytes) {
+        return (0..tasks).for_each(task);
+    }
+    let caller = Caller::enter(bytes);
+    let helpers = caller.helpers(count()).min(tasks - 1);
+    match (helpers > 0).then(crew).flatten() {
+        Some(crew) => caller.learn(crew.share(helpers, tasks, task)),
+        None => (0..tasks).for_each(task),
+    }
+}
+
+/// Like [`for_each`], and combines the results in task order. `None` if there are no tasks.
+pub fn reduce<R: Copy + Send>(
+    tasks: usize,
+    bytes: usize,
+    task: &(dyn Fn(usize) -> R + Sync),
+    combine: fn(R, R) -> R,
+) -> Option<R> {
+    struct Slot<R>(UnsafeCell<Option<R>>);
+    // SAFETY: only one task writes a slot, and it is read after all tasks have ended.
+    unsafe impl<R: Send> Sync for Slot<R> {}
+
+    if stays_on_caller(tasks, bytes) {
+        return (0..tasks).map(task).reduce(combine);
+    }
+    let mut results: SmallVec<[_; 16]> = (0..tasks).map(|_| Slot(UnsafeCell::new(None))).collect();
+    let slots = results.as_slice();
+    // SAFETY: each index is run once.
+    for_each(tasks, bytes, &move |index| unsafe { *slots[index].0.get() = Some(task(index)) });
+    results.iter_mut().filter_map(|slot| *slot.0.get_mut()).reduce(combine)
+}
+
+fn stays_on_caller(tasks: usize, bytes: usize) -> bool {
+    tasks < 2 || bytes < policy::WORTH_SHARING || count() == 1
+}
+
+/// `None` if the system refuses more threads, which only costs speed.
+fn crew() -> Option<Arc<Crew>> {
+    let mut crew = CREW.lock().unwrap_or_else(PoisonError::into_inner);
+    if crew.is_none() && count() > 1 {
+        *crew = Crew::hire(count() - 1).map(Arc::new);
+    }
+    crew.clone()
+}
