@@ -95,6 +95,20 @@ dtypes! {
     Bf16 = 17, "BFLOAT16", bf16, u16;
 }
 
+impl DType {
+    /// Whether it is HALF, BFLOAT16, FLOAT or DOUBLE.
+    #[inline]
+    pub const fn is_floating(self) -> bool {
+        matches!(self, Self::F16 | Self::Bf16 | Self::F32 | Self::F64)
+    }
+
+    /// Whether it is an integer type without a sign.
+    #[inline]
+    pub const fn is_unsigned(self) -> bool {
+        matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+    }
+}
+
 #[cold]
 fn unknown(code: i32) -> Error {
     Error::argument(format_args!("{code} is not the code of a numeric or boolean type"))

@@ -10,6 +10,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum ErrorKind {
     /// The caller passed something invalid.
     Argument,
+    /// An integer was divided by zero.
+    Arithmetic,
     /// Scratch memory could not be had.
     Memory,
 }
@@ -23,6 +25,12 @@ impl Error {
     #[cold]
     pub fn argument(message: impl fmt::Display) -> Self {
         Self(Box::new((ErrorKind::Argument, message.to_string())))
+    }
+
+    /// A division of integers by zero.
+    #[cold]
+    pub fn division_by_zero() -> Self {
+        Self(Box::new((ErrorKind::Arithmetic, "integer division by zero".into())))
     }
 
     /// A failure to allocate `bytes` of scratch memory.

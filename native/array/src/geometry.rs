@@ -20,6 +20,23 @@ pub(crate) type PerAxis<T> = SmallVec<[T; 6]>;
 /// A view's dimensions, outermost first.
 pub type Axes = PerAxis<Axis>;
 
+/// The length of each axis, outermost first.
+pub type Dims = PerAxis<usize>;
+
+/// The shape to which two shapes broadcast by NumPy's rules, if there is one.
+pub fn broadcast_dims(a: &[usize], b: &[usize]) -> Option<Dims> {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    let mut dims = Dims::from_slice(long);
+    for (len, &other) in dims.iter_mut().rev().zip(short.iter().rev()) {
+        if *len == 1 {
+            *len = other;
+        } else if other != 1 && other != *len {
+            return None;
+        }
+    }
+    Some(dims)
+}
+
 /// The first `len` elements, in row-major order, of something checked.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Geometry<'a> {

@@ -8,23 +8,30 @@
 //! pointers and copies, never references. A race can give a wrong number but cannot fault, as
 //! long as nothing that is read from a view is used as an index unchecked.
 
+mod derive;
 mod dtype;
 mod error;
 mod geometry;
+mod line;
+mod lockstep;
 mod nest;
 mod overlap;
 mod run;
+mod scratch;
 mod sequence;
 mod view;
 mod walk;
 
 pub use dtype::{Bool, DType, Plain, Scalar};
 pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Axes, Axis, MAX_RANK};
+pub use geometry::{Axes, Axis, Dims, MAX_RANK, broadcast_dims};
 pub use half::{bf16, f16};
+pub use line::Line;
+pub use lockstep::Lockstep;
 pub use nest::TASK_LEN;
 pub use overlap::Overlap;
 pub use run::Run;
+pub use scratch::Scratch;
 pub use sequence::Sequence;
 pub use view::{Region, View};
 pub use walk::{Pairs, Positions};

@@ -1,4 +1,4 @@
-//! Plans a cache-friendly loop nest over two operands whose elements pair up by position.
+//! Plans a cache-friendly loop nest over operands whose elements pair up by position.
 //!
 //! A plan depends on lengths and strides alone. Sums that follow it therefore give the same bits
 //! for any thread count and any alignment.
@@ -17,41 +17,54 @@ const TILE_LEN: usize = 128;
 /// A run shorter than this costs more to start than to compute.
 const SHORT_RUN: usize = 16;
 
-type Loops = PerAxis<Loop>;
+type Loops<const N: usize> = PerAxis<Loop<N>>;
 
 #[derive(Clone, Copy, Debug)]
-struct Loop {
+struct Loop<const N: usize> {
     len: usize,
-    strides: [isize; 2],
+    strides: [isize; N],
 }
 
 /// One run of each operand.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
-    pub offsets: [isize; 2],
-    pub strides: [isize; 2],
+pub(crate) struct Piece<const N: usize> {
+    pub offsets: [isize; N],
+    pub strides: [isize; N],
     pub len: usize,
 }
 
 /// Loops, innermost first, whose body is one segment of `run`.
-pub(crate) struct Nest {
-    run: Loop,
+pub(crate) struct Nest<const N: usize> {
+    run: Loop<N>,
     segment_len: usize,
     /// Which of `loops` counts the segments.
     segments: usize,
-    loops: Loops,
+    loops: Loops<N>,
     pieces: usize,
     pieces_per_task: usize,
 }
 
-impl Nest {
-    /// Follows the memory order of the second operand. `None` if the shapes share no loop nest.
-    pub fn new(operands: &[Geometry; 2]) -> Option<Self> {
-        let mut loops = shared_loops(operands)?;
-        loops.sort_by_key(|each| each.strides[1].unsigned_abs());
+impl<const N: usize> Nest<N> {
+    /// Follows the memory order of the last operand. `None` if the shapes share no loop nest.
+    pub fn new(operands: &[Geometry; N]) -> Option<Self> {
+        shared_loops(operands).map(Self::over)
+    }
+
+    /// The same for the axes of operands of one shape, which is not empty.
+    pub fn of_axes(operands: [&[Axis]; N]) -> Self {
+        let moving = (0..operands[0].len()).rev().filter(|&k| operands[0][k].len > 1);
+        let along = |k: usize| Loop {
+            len: operands[0][k].len,
+            strides: operands.map(|axes| axes[k].stride),
+        };
+        Self::over(moving.map(along).collect())
+    }
+
+    fn over(mut loops: Loops<N>) -> Self {
+        loops.sort_by_key(|each| each.strides[N - 1].unsigned_abs());
         merge(&mut loops);
         if loops.is_empty() {
-            loops.push(Loop { len: 1, strides: [1, 1] });
+            loops.push(Loop { len: 1, strides: [1; N] });
         }
 
         let (run, segments) = choose_run(&mut loops);
@@ -61,17 +74,17 @@ impl Nest {
 
         let pieces: usize = loops.iter().map(|each| each.len).product();
         let pieces_per_task = (TASK_LEN / segment_len).max(pieces.div_ceil(MAX_TASKS));
-        Some(Self { run, segment_len, segments, loops, pieces, pieces_per_task })
+        Self { run, segment_len, segments, loops, pieces, pieces_per_task }
     }
 
     pub fn tasks(&self) -> usize {
         self.pieces.div_ceil(self.pieces_per_task)
     }
 
-    pub fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece)) {
+    pub fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece<N>)) {
         assert!(task < self.tasks());
         let first = task * self.pieces_per_task;
-        let mut offsets = [0; 2];
+        let mut offsets = [0; N];
         let mut index = PerAxis::new();
         let mut rest = first;
         for each in &self.loops {
@@ -96,14 +109,14 @@ impl Nest {
     }
 }
 
-fn shift(offsets: &mut [isize; 2], along: &Loop, steps: isize) {
+fn shift<const N: usize>(offsets: &mut [isize; N], along: &Loop<N>, steps: isize) {
     for (offset, stride) in offsets.iter_mut().zip(along.strides) {
         *offset += steps * stride;
     }
 }
 
-/// Splits axes, innermost first, until both operands have the same ones.
-fn shared_loops(operands: &[Geometry; 2]) -> Option<Loops> {
+/// Splits axes, innermost first, until all operands have the same ones.
+fn shared_loops<const N: usize>(operands: &[Geometry; N]) -> Option<Loops<N>> {
     if operands.iter().all(|operand| operand.axes.is_empty()) {
         return Some(smallvec![Loop {
             len: operands[0].len,
@@ -111,12 +124,12 @@ fn shared_loops(operands: &[Geometry; 2]) -> Option<Loops> {
         }]);
     }
     let mut axes = operands.map(|operand| operand.merged());
-    let mut current = [0; 2];
-    let mut loops = Loops::new();
+    let mut current = [0; N];
+    let mut loops = Loops::<N>::new();
     let mut remaining = operands[0].len;
     while remaining > 1 {
-        let heads = [0, 1].map(|k| axes[k][current[k]]);
-        let len = remaining.min(heads[0].len).min(heads[1].len);
+        let heads = std::array::from_fn::<_, N, _>(|k| axes[k][current[k]]);
+        let len = heads.iter().fold(remaining, |len, head| len.min(head.len));
         // An axis that outlasts the walk never wraps, so it need not divide evenly.
         let splits = |head: &Axis| head.len >= remaining || head.len.is_multiple_of(len);
         if !remaining.is_multiple_of(len) || !heads.iter().all(splits) {
@@ -133,8 +146,8 @@ fn shared_loops(operands: &[Geometry; 2]) -> Option<Loops> {
     Some(loops)
 }
 
-/// Joins each loop to the one inside it wherever it continues that loop in both operands.
-fn merge(loops: &mut Loops) {
+/// Joins each loop to the one inside it wherever it continues that loop in all operands.
+fn merge<const N: usize>(loops: &mut Loops<N>) {
     for outer in (1..loops.len()).rev() {
         let inner = loops[outer - 1];
         let continued = inner.strides.map(|stride| stride.checked_mul(inner.len as isize));
@@ -146,16 +159,19 @@ fn merge(loops: &mut Loops) {
 
 /// Takes out the loop that kernels will run along, and says how many of the others, moved to the
 /// front, should revisit each of its segments while that is in the cache.
-fn choose_run(loops: &mut Loops) -> (Loop, usize) {
+fn choose_run<const N: usize>(loops: &mut Loops<N>) -> (Loop<N>, usize) {
     if loops[0].len < SHORT_RUN
         && let Some(longer) = loops.iter().position(|each| each.len >= 2 * SHORT_RUN)
     {
         return (loops.remove(longer), longer);
     }
     let run = loops.remove(0);
-    let step = |each: &Loop| each.strides[0].unsigned_abs();
-    let closer = (0..loops.len()).filter(|&k| (1..step(&run)).contains(&step(&loops[k])));
-    match closer.min_by_key(|&k| step(&loops[k])) {
+    let closest = |operand: usize| {
+        let step = |each: &Loop<N>| each.strides[operand].unsigned_abs();
+        let closer = (0..loops.len()).filter(|&k| (1..step(&run)).contains(&step(&loops[k])));
+        closer.min_by_key(|&k| step(&loops[k]))
+    };
+    match (0..N - 1).find_map(closest) {
         Some(across) => {
             loops[..=across].rotate_right(1);
             (run, 1)

@@ -1,7 +1,7 @@
 //! Whether operands share memory. Every doubt is resolved towards "they do".
 
 use crate::geometry::extent;
-use crate::{Axis, Plain, Sequence};
+use crate::{Axes, Axis, Plain, Sequence, View};
 
 /// How two sequences of equal length share memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,16 +28,46 @@ impl<T: Plain> Sequence<'_, T> {
 
     /// Whether two of the elements may be one slot, as with a zero increment.
     pub fn repeats_slots(self) -> bool {
-        let mut axes = self.geometry.merged();
-        axes.sort_unstable_by_key(|axis| axis.stride.unsigned_abs());
-        let mut reach = 0;
-        self.len() > 1
-            && axes.iter().any(|axis| {
-                let collides = axis.stride.unsigned_abs() <= reach;
-                reach += axis.stride.unsigned_abs() * (axis.len - 1);
-                collides
-            })
+        self.len() > 1 && collides(self.geometry.merged())
     }
+}
+
+impl View<'_> {
+    /// How this view shares memory with `other`, both taken in row-major order.
+    #[inline]
+    pub fn overlap(&self, other: &View) -> Overlap {
+        if self.is_empty() || other.is_empty() {
+            return Overlap::None;
+        }
+        let (a, b) = (self.footprint(&self.axes), other.footprint(&other.axes));
+        if a.is_apart_from(&b) {
+            return Overlap::None;
+        }
+        if (a.first, a.width, a.axes) == (b.first, b.width, b.axes) {
+            return Overlap::Same;
+        }
+        classify(self.footprint(&self.merged()), other.footprint(&other.merged()))
+    }
+
+    /// Whether two of the elements may be one slot, as after broadcasting.
+    pub fn repeats_slots(&self) -> bool {
+        self.len > 1 && collides(self.axes.iter().copied().filter(|axis| axis.len > 1).collect())
+    }
+
+    #[inline]
+    fn footprint<'b>(&self, axes: &'b [Axis]) -> Footprint<'b> {
+        Footprint::new(self.first.addr(), self.dtype.size(), axes)
+    }
+}
+
+fn collides(mut axes: Axes) -> bool {
+    axes.sort_unstable_by_key(|axis| axis.stride.unsigned_abs());
+    let mut reach = 0;
+    axes.iter().any(|axis| {
+        let collides = axis.stride.unsigned_abs() <= reach;
+        reach += axis.stride.unsigned_abs() * (axis.len - 1);
+        collides
+    })
 }
 
 struct Footprint<'a> {
@@ -48,10 +78,16 @@ struct Footprint<'a> {
 }
 
 impl<'a> Footprint<'a> {
+    #[inline]
     fn new(first: usize, width: usize, axes: &'a [Axis]) -> Self {
         let (low, high) = extent(axes).expect("views are checked");
         let address = |slot: isize| first.wrapping_add_signed(slot * width as isize);
         Self { first, width, axes, bytes: address(low)..address(high + 1) }
+    }
+
+    #[inline]
+    fn is_apart_from(&self, other: &Footprint) -> bool {
+        self.bytes.end <= other.bytes.start || other.bytes.end <= self.bytes.start
     }
 
     /// The greatest number of bytes that divides both `period` and every step.
@@ -62,7 +98,7 @@ impl<'a> Footprint<'a> {
 }
 
 fn classify(a: Footprint, b: Footprint) -> Overlap {
-    if a.bytes.end <= b.bytes.start || b.bytes.end <= a.bytes.start {
+    if a.is_apart_from(&b) {
         return Overlap::None;
     }
     if (a.first, a.width, a.axes) == (b.first, b.width, b.axes) {

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::geometry::{Geometry, extent};
-use crate::{Axes, Axis, DType, Error, MAX_RANK, Plain, Result, Run, Scalar, Sequence};
+use crate::{Axes, Axis, DType, Dims, Error, Line, MAX_RANK, Plain, Result, Run, Scalar, Sequence};
 
 /// Elements of one type that may be read and written during `'a`.
 #[derive(Clone, Copy, Debug)]
@@ -69,15 +69,21 @@ fn vector_outside(n: usize, offset: i64, increment: i64, capacity: usize) -> Err
 /// An n-dimensional array that lies inside its [`Region`].
 #[derive(Clone, Debug)]
 pub struct View<'a> {
-    first: *mut u8,
-    dtype: DType,
-    len: usize,
-    axes: Axes,
-    memory: PhantomData<&'a ()>,
+    pub(crate) first: *mut u8,
+    pub(crate) dtype: DType,
+    pub(crate) len: usize,
+    pub(crate) axes: Axes,
+    pub(crate) memory: PhantomData<&'a ()>,
 }
+
+// SAFETY: as for `Run`, through which all access goes.
+unsafe impl Send for View<'_> {}
+// SAFETY: as for `Run`.
+unsafe impl Sync for View<'_> {}
 
 impl<'a> View<'a> {
     /// Checks a view whose first element is slot `offset` of `region`.
+    #[inline]
     pub fn new(region: Region<'a>, offset: i64, shape: &[i64], strides: &[i64]) -> Result<Self> {
         if shape.len() != strides.len() || shape.len() > MAX_RANK {
             return Err(Error::argument(format_args!(
@@ -102,37 +108,75 @@ impl<'a> View<'a> {
     }
 
     /// The element type.
+    #[inline]
     pub fn dtype(&self) -> DType {
         self.dtype
     }
 
     /// The number of elements.
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether some axis has no positions.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
     /// The length of each axis.
-    pub fn shape(&self) -> Vec<usize> {
+    #[inline]
+    pub fn shape(&self) -> Dims {
         self.axes.iter().map(|axis| axis.len).collect()
     }
 
-    /// This view repeated to the shape of `target`, by NumPy's rules.
-    pub fn broadcast_like(&self, target: &View) -> Option<Self> {
-        let mut own = self.axes.iter().rev();
-        let mut axes = target.axes.clone();
-        for axis in axes.iter_mut().rev() {
-            axis.stride = match own.next() {
-                None | Some(Axis { len: 1, .. }) => 0,
-                Some(own) if own.len == axis.len => own.stride,
-                Some(_) => return None,
-            };
+    /// The number of axes.
+    #[inline]
+    pub fn rank(&self) -> usize {
+        self.axes.len()
+    }
+
+    /// The axes, outermost first.
+    #[inline]
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// The first element, which exists unless the view is empty. It may be unaligned.
+    #[inline]
+    pub fn address(&self) -> *mut u8 {
+        self.first
+    }
+
+    /// Whether the axes have the lengths of `other`'s.
+    #[inline]
+    pub fn same_shape(&self, other: &View) -> bool {
+        self.rank() == other.rank()
+            && self.axes.iter().zip(&other.axes).all(|(a, b)| a.len == b.len)
+    }
+
+    /// Checks the number of an axis. A negative one counts from the end.
+    pub fn axis(&self, number: i64) -> Result<usize> {
+        let resolved = if number < 0 { number + self.rank() as i64 } else { number };
+        usize::try_from(resolved).ok().filter(|&axis| axis < self.rank()).ok_or_else(|| {
+            Error::argument(format_args!("shape {:?} has no axis {number}", self.shape()))
+        })
+    }
+
+    /// All elements in row-major order, if they are evenly spaced.
+    #[inline]
+    pub fn as_line(&self) -> Option<Line<'a>> {
+        let mut moving = self.axes.iter().rev().filter(|axis| axis.len > 1 && self.len > 0);
+        let mut whole = moving.next().copied().unwrap_or(Axis { len: self.len, stride: 1 });
+        for axis in moving {
+            if whole.stride.checked_mul(whole.len as isize) != Some(axis.stride) {
+                return None;
+            }
+            whole.len *= axis.len;
         }
-        own.all(|axis| axis.len == 1).then_some(Self { len: target.len, axes, ..*self })
+        // SAFETY: these are the slots that `new` checked.
+        Some(unsafe { Line::from_raw(self.first, self.dtype, whole.len, whole.stride) })
     }
 
     /// The first `n` elements in row-major order.

@@ -5,7 +5,7 @@ use crate::nest::{Nest, Piece};
 use crate::{Plain, Run, Sequence};
 
 enum Schedule<'a> {
-    Nested(Nest),
+    Nested(Nest<2>),
     RowMajor([Geometry<'a>; 2]),
 }
 
@@ -22,7 +22,7 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece)) {
+    fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece<2>)) {
         let operands = match self {
             Self::Nested(nest) => return nest.for_each(task, body),
             Self::RowMajor(operands) => operands,
@@ -40,7 +40,7 @@ impl<'a> Schedule<'a> {
     }
 }
 
-impl Piece {
+impl Piece<2> {
     /// # Safety
     /// The piece must come from a schedule whose operand `k` is `sequence`.
     unsafe fn run<'a, T: Plain>(&self, k: usize, sequence: Sequence<'a, T>) -> Run<'a, T> {

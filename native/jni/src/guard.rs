@@ -29,6 +29,7 @@ pub fn guard<R: Default>(
 fn throw_error(env: &mut EnvUnowned, operation: &str, error: Error) {
     let class = match error.kind() {
         ErrorKind::Argument => jni_str!("java/lang/IllegalArgumentException"),
+        ErrorKind::Arithmetic => jni_str!("java/lang/ArithmeticException"),
         ErrorKind::Memory => jni_str!("java/lang/OutOfMemoryError"),
     };
     throw(env, class, &error.about(operation).to_string());

@@ -5,9 +5,15 @@
 //! memory that stays mapped during the call. Shapes, strides, offsets and lengths are all checked.
 
 mod arrays;
+mod custom;
+mod elementwise;
 mod guard;
 mod level1;
+mod linalg;
 mod memory;
+mod movement;
 mod operand;
+mod random;
+mod reduce;
 mod runtime;
 mod transfer;

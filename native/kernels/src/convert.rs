@@ -8,7 +8,7 @@
 //! - To BOOL: true unless zero.
 
 use half::{bf16, f16};
-use nd4j_array::{Bool, DType, Run, Scalar};
+use nd4j_array::{Bool, DType, Line, Run, Scalar, with_type};
 
 use crate::isa::dispatch;
 use crate::simd::{Contiguous, Cpu, Element, load_pack, store_pack};
@@ -93,7 +93,13 @@ fn round_integer_to_odd(value: i128) -> f32 {
     if value < 0 { -(kept as f32) } else { kept as f32 }
 }
 
+/// [`convert`] for types that are known only at run time.
+pub fn convert_line(isa: Isa, x: Line, y: Line) {
+    with_type!(x.dtype(), A => with_type!(y.dtype(), B => convert::<A, B>(isa, x.run(), y.run())));
+}
+
 /// Converts `x` into `y`. The runs are equally long, and disjoint or the same.
+#[inline(never)]
 pub fn convert<A: Cast, B: Cast>(isa: Isa, x: Run<A>, y: Run<B>) {
     assert_eq!(x.len(), y.len());
     if x.stride() == 0 && !x.is_empty() {

@@ -14,6 +14,8 @@ pub mod convert;
 mod isa;
 pub mod level1;
 mod loops;
+pub mod random;
+pub mod reduce;
 mod simd;
 pub mod threads;
 pub mod traverse;

@@ -28,7 +28,7 @@ impl Number {
 /// otherwise `source` is broadcast.
 pub fn assign(isa: Isa, source: &View, target: &View) -> Result<()> {
     if source.len() != target.len() {
-        let repeated = source.broadcast_like(target).ok_or_else(|| {
+        let repeated = source.broadcast_to(&target.shape()).ok_or_else(|| {
             let (from, to) = (source.shape(), target.shape());
             Error::argument(format_args!("shape {from:?} can neither fill nor broadcast to {to:?}"))
         })?;

@@ -1,12 +1,8 @@
 //! What `INDArray.equals` and `hashCode` need.
 
-use nd4j_array::{DType, Error, Positions, Result, Run, View, with_type};
+use nd4j_array::{Error, Positions, Result, Run, View, with_type};
 use nd4j_kernels::convert::Cast;
 use nd4j_kernels::{threads, traverse};
-
-fn is_floating(dtype: DType) -> bool {
-    matches!(dtype, DType::F16 | DType::Bf16 | DType::F32 | DType::F64)
-}
 
 /// Whether elements match pair by pair, in row-major order. Integers must be equal. Floating
 /// values may differ by `tolerance`, absolutely or relative to the larger; NaN matches nothing.
@@ -22,7 +18,7 @@ pub fn equal(x: &View, y: &View, tolerance: f64) -> Result<bool> {
 }
 
 fn matches<T: Cast>(x: T, y: T, tolerance: f64) -> bool {
-    if !is_floating(T::DTYPE) {
+    if !T::DTYPE.is_floating() {
         return x.cast::<i64>() == y.cast::<i64>();
     }
     let (x, y): (f64, f64) = (x.cast(), y.cast());
@@ -52,7 +48,7 @@ fn hash_of<T: Cast>(x: &View) -> u64 {
 
 fn key<T: Cast>(value: T) -> u64 {
     // Adding zero makes the two zeros one.
-    if is_floating(T::DTYPE) { (value.cast::<f64>() + 0.0).to_bits() } else { value.cast() }
+    if T::DTYPE.is_floating() { (value.cast::<f64>() + 0.0).to_bits() } else { value.cast() }
 }
 
 /// Spreads every bit over the word, by folding the halves of a wide product.

@@ -5,7 +5,13 @@
 
 mod assign;
 mod compare;
+pub mod custom;
+pub mod elementwise;
+pub mod movement;
+pub mod products;
 mod progression;
+pub mod random;
+pub mod reduce;
 
 pub use assign::{Number, assign, fill};
 pub use compare::{equal, hash};

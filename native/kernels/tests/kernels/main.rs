@@ -1,9 +1,11 @@
 //! Seeded property tests: every kernel against an exact or wider reference, on every instruction
 //! set that the host has. They are one program, so that an emulator has one thing to run.
 
+mod axes;
 mod complex;
 mod convert;
 mod generate;
+mod random;
 mod reductions;
 mod support;
 mod threads;

@@ -1,31 +1,12 @@
 package org.nd4jrust.array;
 
-import java.lang.ref.Reference;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4jrust.jni.NativeArrays;
 import org.nd4jrust.memory.Scalars;
-import org.nd4jrust.memory.Span;
 
 /** Passes whole arrays to native code, and keeps them mapped meanwhile. */
 public final class ArrayCalls {
   private ArrayCalls() {}
-
-  /** One consistent reading of an argument. */
-  private static final class Operand {
-    final Span span;
-    final Layout layout;
-
-    Operand(INDArray array, String operation, String argument) {
-      RustArray ours = RustArray.of(array, operation, argument);
-      span = ours.span(operation, argument);
-      layout = ours.layout();
-    }
-
-    void release() {
-      Reference.reachabilityFence(span);
-      Reference.reachabilityFence(layout);
-    }
-  }
 
   /** Converts one array into another: in row-major order if equally long, else by broadcasting. */
   public static void assign(INDArray source, INDArray target) {

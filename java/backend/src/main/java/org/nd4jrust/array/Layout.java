@@ -35,8 +35,12 @@ public final class Layout {
 
   final long[] shape;
   final long[] strides;
-  final char order;
-  final DataType type;
+
+  /** ND4J's order flag, 'c' or 'f'. */
+  public final char order;
+
+  /** The element type. */
+  public final DataType type;
 
   /** ND4J's element-wise stride: the distance between elements in {@link #order}, or 0. */
   final long elementWiseStride;
@@ -46,6 +50,7 @@ public final class Layout {
 
   private final Span descriptor;
   private volatile DataBuffer infoBuffer;
+  private Layout lastDense;
 
   private Layout(DataType type, long[] shape, long[] strides, char order, boolean empty) {
     this.type = type;
@@ -158,6 +163,36 @@ public final class Layout {
       }
     }
     return inner;
+  }
+
+  /** The number of axes. */
+  public int rank() {
+    return shape.length;
+  }
+
+  /** The length of an axis, which must exist. */
+  public long size(int axis) {
+    return shape[axis];
+  }
+
+  /** The stride of an axis, which must exist. */
+  public long stride(int axis) {
+    return strides[axis];
+  }
+
+  /** A copy of the shape. */
+  public long[] shape() {
+    return shape.clone();
+  }
+
+  /** The layout of a new array of this shape. Repeated requests skip the cache's hashing. */
+  public Layout dense(DataType newType, char newOrder) {
+    Layout known = lastDense;
+    if (known == null || known.type != newType || known.order != newOrder) {
+      known = dense(newType, shape, newOrder);
+      lastDense = known;
+    }
+    return known;
   }
 
   /** Whether one increment visits the elements in row-major order. */

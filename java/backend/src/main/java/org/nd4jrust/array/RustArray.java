@@ -1,6 +1,5 @@
 package org.nd4jrust.array;
 
-import com.google.flatbuffers.FlatBufferBuilder;
 import java.util.Arrays;
 import org.nd4j.common.util.ArrayUtil;
 import org.nd4j.linalg.api.buffer.DataBuffer;
@@ -16,7 +15,7 @@ import org.nd4jrust.buffer.RustBuffer;
 
 /** The backend's array: creation, views and copies. */
 @SuppressWarnings("overrides") // BaseNDArray drops the varargs of some methods of INDArray.
-public final class RustArray extends StridedArray {
+public final class RustArray extends ProductArray {
   private static final long serialVersionUID = 1;
 
   RustArray(DataBuffer buffer, Layout layout) {
@@ -34,7 +33,12 @@ public final class RustArray extends StridedArray {
 
   /** A new array of unspecified values, in the current workspace if there is one. */
   public static RustArray uninitialized(DataType type, long[] shape, char order) {
-    return allocate(Layout.dense(type, shape, order), false, currentWorkspace());
+    return uninitialized(Layout.dense(type, shape, order));
+  }
+
+  /** The same for a dense layout. */
+  public static RustArray uninitialized(Layout layout) {
+    return allocate(layout, false, currentWorkspace());
   }
 
   static RustArray allocate(Layout layout, boolean zeroed, MemoryWorkspace workspace) {
@@ -243,16 +247,6 @@ public final class RustArray extends StridedArray {
   @Override
   public int hashCode() {
     return Long.hashCode(ArrayCalls.hash(this));
-  }
-
-  @Override
-  public String getString(long index) {
-    throw new UnsupportedOperationException("getString: the array is " + dataType() + ", not UTF8");
-  }
-
-  @Override
-  protected int stringBuffer(FlatBufferBuilder builder, DataBuffer buffer) {
-    throw new UnsupportedOperationException("nd4j-rust has no buffers of type UTF8");
   }
 
   /** ND4J's proxy reads on any backend. It stores no strides, so it must be given dense data. */

@@ -1,0 +1,125 @@
+//! Views of views. Each reaches only slots of the view that it comes from, and so needs no new
+//! check. An axis or a position that does not exist is the caller's bug, and panics.
+
+use crate::geometry::Geometry;
+use crate::{Axes, Axis, DType, View};
+
+impl View<'_> {
+    fn with_axes(&self, shift: isize, axes: Axes) -> Self {
+        let len = count(axes.iter().map(|axis| axis.len)).expect("the length fits in an i64");
+        let first = self.first.wrapping_offset(shift.wrapping_mul(self.dtype.size() as isize));
+        Self { first, len, axes, ..*self }
+    }
+
+    /// The fewest axes that visit the same slots in the same order, innermost first.
+    pub(crate) fn merged(&self) -> Axes {
+        Geometry { len: self.len, stride: 1, axes: &self.axes }.merged()
+    }
+
+    /// Positions `start..start + len` of one axis.
+    #[must_use]
+    pub fn narrow(&self, axis: usize, start: usize, len: usize) -> Self {
+        let mut axes = self.axes.clone();
+        assert!(start <= axes[axis].len && len <= axes[axis].len - start);
+        axes[axis].len = len;
+        self.with_axes((start as isize).wrapping_mul(axes[axis].stride), axes)
+    }
+
+    /// One position of an axis, without that axis.
+    #[must_use]
+    pub fn index(&self, axis: usize, position: usize) -> Self {
+        let mut view = self.narrow(axis, position, 1);
+        view.axes.remove(axis);
+        view
+    }
+
+    /// One axis backwards.
+    #[must_use]
+    pub fn reversed(&self, axis: usize) -> Self {
+        let mut axes = self.axes.clone();
+        let Axis { len, stride } = axes[axis];
+        axes[axis].stride = stride.wrapping_neg();
+        self.with_axes((len.saturating_sub(1) as isize).wrapping_mul(stride), axes)
+    }
+
+    /// The view whose axis `i` is axis `order[i]` of this one.
+    #[must_use]
+    pub fn permuted(&self, order: &[usize]) -> Self {
+        assert!(order.len() == self.rank() && (0..self.rank()).all(|axis| order.contains(&axis)));
+        Self { axes: order.iter().map(|&axis| self.axes[axis]).collect(), ..*self }
+    }
+
+    /// The axes in the opposite order, so that row-major becomes column-major.
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        Self { axes: self.axes.iter().rev().copied().collect(), ..*self }
+    }
+
+    /// With a new axis at `axis`, along which everything repeats `len` times.
+    #[must_use]
+    pub fn repeated(&self, axis: usize, len: usize) -> Self {
+        let mut axes = self.axes.clone();
+        axes.insert(axis, Axis { len, stride: 0 });
+        self.with_axes(0, axes)
+    }
+
+    /// The elements at equal positions of two axes. `kept` runs along them, and `dropped` goes.
+    #[must_use]
+    pub fn diagonal(&self, kept: usize, dropped: usize) -> Self {
+        assert_ne!(kept, dropped);
+        let mut axes = self.axes.clone();
+        axes[kept].len = axes[kept].len.min(axes[dropped].len);
+        axes[kept].stride = axes[kept].stride.wrapping_add(axes[dropped].stride);
+        axes.remove(dropped);
+        self.with_axes(0, axes)
+    }
+
+    /// Repeated to a shape by NumPy's rules, if it can be. Leading axes of length one may go.
+    pub fn broadcast_to(&self, shape: &[usize]) -> Option<Self> {
+        let mut own = self.axes.iter().rev();
+        let mut axes: Axes = shape.iter().map(|&len| Axis { len, stride: 0 }).collect();
+        for axis in axes.iter_mut().rev() {
+            match own.next() {
+                None | Some(Axis { len: 1, .. }) => {}
+                Some(own) if own.len == axis.len => axis.stride = own.stride,
+                Some(_) => return None,
+            }
+        }
+        let len = count(shape.iter().copied())?;
+        own.all(|axis| axis.len == 1).then_some(Self { len, axes, ..*self })
+    }
+
+    /// The same elements in row-major order with another shape, if strides can express that.
+    pub fn reshaped(&self, shape: &[usize]) -> Option<Self> {
+        count(shape.iter().copied()).filter(|&len| len == self.len)?;
+        let mut axes: Axes = shape.iter().map(|&len| Axis { len, stride: 0 }).collect();
+        if self.len > 1 {
+            let mut stretches = self.merged().into_iter();
+            let mut rest = Axis { len: 1, stride: 0 };
+            for axis in axes.iter_mut().rev().filter(|axis| axis.len > 1) {
+                if rest.len == 1 {
+                    rest = stretches.next()?;
+                }
+                if !rest.len.is_multiple_of(axis.len) {
+                    return None;
+                }
+                axis.stride = rest.stride;
+                rest.len /= axis.len;
+                rest.stride = rest.stride.wrapping_mul(axis.len as isize);
+            }
+        }
+        Some(Self { axes, ..*self })
+    }
+
+    /// The same bits as another type of the same width.
+    #[must_use]
+    pub fn bitcast(&self, dtype: DType) -> Self {
+        assert_eq!(dtype.size(), self.dtype.size());
+        Self { dtype, ..self.clone() }
+    }
+}
+
+/// The product of some lengths, if it fits in an `i64`.
+pub(crate) fn count(mut lengths: impl Iterator<Item = usize>) -> Option<usize> {
+    lengths.try_fold(1usize, |product, len| product.checked_mul(len).filter(|&n| n as i64 >= 0))
+}

@@ -1,0 +1,38 @@
+//! Walks any number of views of one shape together.
+
+use crate::nest::Nest;
+use crate::{Line, View};
+
+/// Views of one shape, cut into lines that hold the same positions of each, and grouped into tasks
+/// that threads may take in any order. Axes are merged, and tiled where memory orders differ.
+pub struct Lockstep<'v, 'a, const N: usize> {
+    views: [&'v View<'a>; N],
+    nest: Option<Nest<N>>,
+}
+
+impl<'v, 'a, const N: usize> Lockstep<'v, 'a, N> {
+    /// Follows the memory order of the last view. Panics on unequal shapes.
+    pub fn new(views: [&'v View<'a>; N]) -> Self {
+        assert!(views.iter().all(|view| view.same_shape(views[0])));
+        Self { views, nest: (!views[0].is_empty()).then(|| Nest::of_axes(views.map(View::axes))) }
+    }
+
+    /// The number of tasks, which is zero for an empty shape.
+    pub fn tasks(&self) -> usize {
+        self.nest.as_ref().map_or(0, Nest::tasks)
+    }
+
+    /// Calls `body` on each set of lines in a task.
+    pub fn for_each(&self, task: usize, mut body: impl FnMut([Line<'a>; N])) {
+        self.nest.as_ref().expect("an empty shape has no tasks").for_each(task, &mut |piece| {
+            body(std::array::from_fn(|k| {
+                let View { first, dtype, .. } = *self.views[k];
+                // SAFETY: the nest visits only the slots of the axes that it was made from.
+                unsafe {
+                    let first = first.offset(piece.offsets[k] * dtype.size() as isize);
+                    Line::from_raw(first, dtype, piece.len, piece.strides[k])
+                }
+            }));
+        });
+    }
+}

@@ -1,0 +1,47 @@
+//! Temporary arrays.
+
+use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::marker::PhantomData;
+
+use crate::derive::count;
+use crate::{Axes, Axis, DType, Error, Result, View};
+
+/// A zeroed, dense, row-major array that owns its memory.
+#[derive(Debug)]
+pub struct Scratch {
+    view: View<'static>,
+    layout: Layout,
+}
+
+impl Scratch {
+    /// Fails, and does not abort, if the memory cannot be had.
+    pub fn new(dtype: DType, shape: &[usize]) -> Result<Self> {
+        let len = count(shape.iter().copied()).ok_or_else(|| Error::memory(usize::MAX))?;
+        let bytes = len.saturating_mul(dtype.size());
+        // Up to this alignment, the system hands out fresh pages without writing to them.
+        let layout = Layout::from_size_align(bytes.max(1), 16).map_err(|_| Error::memory(bytes))?;
+        // SAFETY: the size is not zero.
+        let first = unsafe { alloc_zeroed(layout) };
+        if first.is_null() {
+            return Err(Error::memory(bytes));
+        }
+        let mut axes: Axes = shape.iter().map(|&len| Axis { len, stride: 0 }).collect();
+        axes.iter_mut().rev().fold(1isize, |stride, axis| {
+            axis.stride = stride;
+            stride.wrapping_mul(axis.len as isize)
+        });
+        Ok(Self { view: View { first, dtype, len, axes, memory: PhantomData }, layout })
+    }
+
+    /// All of it, to read or write.
+    pub fn view(&self) -> &View<'_> {
+        &self.view
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // SAFETY: `new` allocated it with this layout, and every view of it borrowed `self`.
+        unsafe { dealloc(self.view.first, self.layout) };
+    }
+}

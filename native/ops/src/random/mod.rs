@@ -1,0 +1,5 @@
+//! Random fills and masks.
+
+use crate::custom::CustomOp;
+
+pub(crate) const NAMED: &[CustomOp] = &[];

@@ -1,0 +1,5 @@
+//! Reductions.
+
+use crate::custom::CustomOp;
+
+pub(crate) const NAMED: &[CustomOp] = &[];
