@@ -1,7 +1,7 @@
 //! Walks any number of views of one shape together.
 
 use crate::nest::Nest;
-use crate::{Line, View};
+use crate::{Line, TASK_LEN, View};
 
 /// Views of one shape, cut into lines that hold the same positions of each, and grouped into tasks
 /// that threads may take in any order. Axes are merged, and tiled where memory orders differ.
@@ -13,8 +13,17 @@ pub struct Lockstep<'v, 'a, const N: usize> {
 impl<'v, 'a, const N: usize> Lockstep<'v, 'a, N> {
     /// Follows the memory order of the last view. Panics on unequal shapes.
     pub fn new(views: [&'v View<'a>; N]) -> Self {
+        Self::weighted(views, 1)
+    }
+
+    /// The same where each position stands for `weight` elements of work, such as a whole row.
+    pub fn weighted(views: [&'v View<'a>; N], weight: usize) -> Self {
+        let task_len = TASK_LEN.div_ceil(weight.max(1));
         assert!(views.iter().all(|view| view.same_shape(views[0])));
-        Self { views, nest: (!views[0].is_empty()).then(|| Nest::of_axes(views.map(View::axes))) }
+        Self {
+            views,
+            nest: (!views[0].is_empty()).then(|| Nest::of_axes(views.map(View::axes), task_len)),
+        }
     }
 
     /// The number of tasks, which is zero for an empty shape.

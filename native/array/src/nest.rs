@@ -47,20 +47,20 @@ pub(crate) struct Nest<const N: usize> {
 impl<const N: usize> Nest<N> {
     /// Follows the memory order of the last operand. `None` if the shapes share no loop nest.
     pub fn new(operands: &[Geometry; N]) -> Option<Self> {
-        shared_loops(operands).map(Self::over)
+        shared_loops(operands).map(|loops| Self::over(loops, TASK_LEN))
     }
 
     /// The same for the axes of operands of one shape, which is not empty.
-    pub fn of_axes(operands: [&[Axis]; N]) -> Self {
+    pub fn of_axes(operands: [&[Axis]; N], task_len: usize) -> Self {
         let moving = (0..operands[0].len()).rev().filter(|&k| operands[0][k].len > 1);
         let along = |k: usize| Loop {
             len: operands[0][k].len,
             strides: operands.map(|axes| axes[k].stride),
         };
-        Self::over(moving.map(along).collect())
+        Self::over(moving.map(along).collect(), task_len)
     }
 
-    fn over(mut loops: Loops<N>) -> Self {
+    fn over(mut loops: Loops<N>, task_len: usize) -> Self {
         loops.sort_by_key(|each| each.strides[N - 1].unsigned_abs());
         merge(&mut loops);
         if loops.is_empty() {
@@ -68,12 +68,13 @@ impl<const N: usize> Nest<N> {
         }
 
         let (run, segments) = choose_run(&mut loops);
-        let segment_len = run.len.min(if segments == 0 { TASK_LEN } else { TILE_LEN });
+        let segment_len =
+            run.len.min(if segments == 0 { task_len } else { task_len.min(TILE_LEN) });
         let strides = run.strides.map(|stride| stride.wrapping_mul(segment_len as isize));
         loops.insert(segments, Loop { len: run.len.div_ceil(segment_len), strides });
 
         let pieces: usize = loops.iter().map(|each| each.len).product();
-        let pieces_per_task = (TASK_LEN / segment_len).max(pieces.div_ceil(MAX_TASKS));
+        let pieces_per_task = (task_len / segment_len).max(pieces.div_ceil(MAX_TASKS));
         Self { run, segment_len, segments, loops, pieces, pieces_per_task }
     }
 

@@ -72,21 +72,22 @@ impl Isa {
 
 /// Compiles `$body` once per instruction set, and runs the chosen one with its token as `$simd`.
 /// Everything that the body calls must be `#[inline(always)]`, or intrinsics become calls.
+#[macro_export]
 macro_rules! dispatch {
     ($isa:expr, $simd:ident => $body:expr) => {
         match $isa {
             #[cfg(target_arch = "x86_64")]
-            $crate::Isa::Sse2($simd) => $crate::isa::dispatch!(@in $simd, $body),
+            $crate::Isa::Sse2($simd) => $crate::dispatch!(@in $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::Isa::Avx2($simd) => $crate::isa::dispatch!(@in $simd, $body),
+            $crate::Isa::Avx2($simd) => $crate::dispatch!(@in $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::Isa::Avx512($simd) => $crate::isa::dispatch!(@in $simd, $body),
+            $crate::Isa::Avx512($simd) => $crate::dispatch!(@in $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            $crate::Isa::Neon($simd) => $crate::isa::dispatch!(@in $simd, $body),
+            $crate::Isa::Neon($simd) => $crate::dispatch!(@in $simd, $body),
         }
     };
     (@in $simd:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $body)
+        $crate::fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $body)
     };
 }
 pub(crate) use dispatch;

@@ -16,9 +16,10 @@ pub mod level1;
 mod loops;
 pub mod random;
 pub mod reduce;
-mod simd;
+pub mod simd;
 pub mod threads;
 pub mod traverse;
 
+pub use fearless_simd;
 pub use isa::Isa;
 pub use simd::{Float, Real};

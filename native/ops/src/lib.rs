@@ -5,6 +5,7 @@
 
 mod assign;
 mod compare;
+mod condition;
 pub mod custom;
 pub mod elementwise;
 pub mod movement;
@@ -15,4 +16,5 @@ pub mod reduce;
 
 pub use assign::{Number, assign, fill};
 pub use compare::{equal, hash};
+pub use condition::Condition;
 pub use progression::{linspace, range};

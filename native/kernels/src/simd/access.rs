@@ -7,24 +7,28 @@ use super::{Cpu, Element, Pack};
 
 /// A way to reach a run's elements. Calls move `count` elements from index `at` on, or a whole
 /// vector if that is fewer; a constant `count` removes the test. Lanes not loaded are zero.
-pub(crate) trait Access {
+pub trait Access {
     /// Whether the run is known to be contiguous.
     const CONTIGUOUS: bool;
 
+    /// Reads one vector.
+    ///
     /// # Safety
     /// The run must suit this access, and hold the elements that are moved.
     unsafe fn load<S: Cpu, T: Plain>(simd: S, run: Run<T>, at: usize, count: usize) -> S::u8s;
 
+    /// Writes one vector.
+    ///
     /// # Safety
     /// As for [`Self::load`].
     unsafe fn store<S: Cpu, T: Plain>(vector: S::u8s, run: Run<T>, at: usize, count: usize);
 }
 
 /// For runs of stride one.
-pub(crate) struct Contiguous;
+pub struct Contiguous;
 
 /// For any run: a vector is gathered and scattered by fully unrolled scalar moves.
-pub(crate) struct Strided;
+pub struct Strided;
 
 #[inline(always)]
 const fn lanes<S: Simd, T>() -> usize {
@@ -140,7 +144,7 @@ unsafe fn scatter<S: Simd, V: SimdBase<S>, T: Plain>(
 /// # Safety
 /// As for [`Access::load`].
 #[inline(always)]
-pub(crate) unsafe fn load_pack<A: Access, S: Cpu, T: Element>(
+pub unsafe fn load_pack<A: Access, S: Cpu, T: Element>(
     simd: S,
     run: Run<T>,
     at: usize,
@@ -159,7 +163,7 @@ pub(crate) unsafe fn load_pack<A: Access, S: Cpu, T: Element>(
 /// # Safety
 /// As for [`Access::store`].
 #[inline(always)]
-pub(crate) unsafe fn store_pack<A: Access, S: Cpu, T: Element>(
+pub unsafe fn store_pack<A: Access, S: Cpu, T: Element>(
     simd: S,
     pack: Pack<S, T::Float>,
     run: Run<T>,

@@ -5,6 +5,9 @@ use half::f16;
 
 /// An instruction set's token. The default methods are portable.
 pub trait Cpu: Simd {
+    /// Whether `mul_add` rounds only once.
+    const FUSES: bool = true;
+
     /// Reads an even number of bytes, fewer than a vector holds, and zeroes the other lanes.
     ///
     /// # Safety

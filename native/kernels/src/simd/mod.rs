@@ -8,7 +8,6 @@ mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use access::{Access, Contiguous, Strided, load_pack, store_pack};
-pub(crate) use cpu::Cpu;
-pub(crate) use element::{Element, Pack, Vector, Words};
-pub use element::{Float, Real};
+pub use access::{Access, Contiguous, Strided, load_pack, store_pack};
+pub use cpu::Cpu;
+pub use element::{Element, Float, Pack, Real, Vector, Words};

@@ -7,7 +7,9 @@ use fearless_simd::x86::{Avx2, Avx512, Sse2};
 
 use super::cpu::{Cpu, load_by_words};
 
-impl Cpu for Sse2 {}
+impl Cpu for Sse2 {
+    const FUSES: bool = false;
+}
 
 // Masked stores are microcoded on AMD's AVX2 cores, so partial stores stay portable.
 impl Cpu for Avx2 {
