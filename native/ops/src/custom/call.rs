@@ -37,6 +37,20 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// A call with no arguments but its inputs.
+    pub fn new(isa: Isa, inputs: &'a [View<'a>]) -> Self {
+        Self {
+            isa,
+            inputs,
+            integers: &[],
+            reals: &[],
+            flags: &[],
+            dtypes: &[],
+            default_float: DType::F32,
+            random: [0; 2],
+        }
+    }
+
     /// An input that the op cannot do without.
     pub fn input(&self, index: usize) -> Result<&'a View<'a>> {
         self.inputs.get(index).ok_or_else(|| {
@@ -44,6 +58,28 @@ impl<'a> Call<'a> {
             Error::argument(format_args!("{needed} inputs are needed, but there are {given}"))
         })
     }
+
+    /// An integer argument that the op cannot do without.
+    pub fn integer(&self, index: usize) -> Result<i64> {
+        required(self.integers, index, "integer")
+    }
+
+    /// A real argument that the op cannot do without.
+    pub fn real(&self, index: usize) -> Result<f64> {
+        required(self.reals, index, "real")
+    }
+
+    /// A boolean argument, if there is one.
+    pub fn flag(&self, index: usize) -> Option<bool> {
+        self.flags.get(index).copied()
+    }
+}
+
+fn required<T: Copy>(arguments: &[T], index: usize, kind: &str) -> Result<T> {
+    arguments.get(index).copied().ok_or_else(|| {
+        let (needed, given) = (index + 1, arguments.len());
+        Error::argument(format_args!("{needed} {kind} arguments are needed, but there are {given}"))
+    })
 }
 
 /// An array that the caller is to allocate.
@@ -55,4 +91,45 @@ pub struct Output {
     pub dtype: DType,
     /// Whether its order is 'f'.
     pub column_major: bool,
+}
+
+impl Output {
+    /// In row-major order.
+    pub fn new(shape: &[usize], dtype: DType) -> Self {
+        Self { shape: Dims::from_slice(shape), dtype, column_major: false }
+    }
+
+    /// With the shape and type of `view`, in the order that is closer to its strides.
+    pub fn like(view: &View) -> Self {
+        let mut moving = view.axes().iter().filter(|axis| axis.len > 1 && axis.stride != 0);
+        let ends = moving.next().zip(moving.next_back());
+        let column_major = ends.is_some_and(|(a, b)| a.stride.abs() < b.stride.abs());
+        Self { shape: view.shape(), dtype: view.dtype(), column_major }
+    }
+
+    /// Checks the shape and type of an output that the caller gave.
+    pub fn check(&self, given: &View) -> Result<()> {
+        if given.dtype() != self.dtype {
+            let (found, expected) = (given.dtype(), self.dtype);
+            return Err(Error::argument(format_args!("the output is {found}, not {expected}")));
+        }
+        self.check_shape(given)
+    }
+
+    /// Checks only the shape. Any empty array may stand for an empty result.
+    pub fn check_shape(&self, given: &View) -> Result<()> {
+        let lengths = given.axes().iter().map(|axis| &axis.len);
+        if lengths.eq(&self.shape) || (given.is_empty() && self.shape.contains(&0)) {
+            return Ok(());
+        }
+        let (found, expected) = (given.shape(), &self.shape);
+        Err(Error::argument(format_args!("the output has shape {found:?}, not {expected:?}")))
+    }
+}
+
+/// The outputs of an op that has exactly `N`.
+pub fn outputs<'v, 'a, const N: usize>(given: &'v [View<'a>]) -> Result<&'v [View<'a>; N]> {
+    given.try_into().map_err(|_| {
+        Error::argument(format_args!("{N} outputs are needed, but there are {}", given.len()))
+    })
 }

@@ -32,6 +32,8 @@ import org.nd4jrust.array.RustTadManager;
 import org.nd4jrust.buffer.RustConstantHandler;
 import org.nd4jrust.jni.NativeRuntime;
 import org.nd4jrust.memory.Allocator;
+import org.nd4jrust.ops.custom.CustomOps;
+import org.nd4jrust.ops.custom.RustOpContext;
 
 /** Runs the ops that creating and copying arrays need, and refuses the others by name. */
 public final class RustExecutioner extends DefaultOpExecutioner {
@@ -92,43 +94,32 @@ public final class RustExecutioner extends DefaultOpExecutioner {
 
   @Override
   public INDArray[] exec(CustomOp op) {
-    Progressions.run(known(op));
-    return op.outputArguments().toArray(new INDArray[0]);
+    return CustomOps.exec(op, null);
   }
 
   @Override
   public INDArray[] exec(CustomOp op, OpContext context) {
-    throw unsupported(op.opName() + " in an OpContext");
+    return CustomOps.exec(op, context);
   }
 
   @Override
   public List<LongShapeDescriptor> calculateOutputShape(CustomOp op) {
-    return Progressions.outputShape(known(op));
+    return CustomOps.outputShapes(op, null);
   }
 
   @Override
   public List<LongShapeDescriptor> calculateOutputShape(CustomOp op, OpContext context) {
-    if (context != null) {
-      throw unsupported(op.opName() + " in an OpContext");
-    }
-    return calculateOutputShape(op);
+    return CustomOps.outputShapes(op, context);
   }
 
   @Override
   public OpContext buildContext() {
-    throw Unsupported.operation("OpContext");
+    return new RustOpContext();
   }
 
   @Override
   public Map<String, CustomOpDescriptor> getCustomOperations() {
-    return Progressions.DESCRIPTORS;
-  }
-
-  private CustomOp known(CustomOp op) {
-    if (!getCustomOperations().containsKey(op.opName())) {
-      throw unsupported(op.opName());
-    }
-    return op;
+    return CustomOps.descriptors();
   }
 
   private static UnsupportedOperationException unsupported(String name) {
