@@ -56,6 +56,15 @@ impl<'a, T: Plain> Sequence<'a, T> {
         axes.is_empty().then(|| unsafe { Run::from_raw(self.first, len, stride) })
     }
 
+    /// A copy for a rare branch to pass on. Passing `self` would make the common branch, too,
+    /// store it in memory first, which costs a short call a tenth of its time.
+    #[inline(always)]
+    #[must_use]
+    pub fn spilled(self) -> Self {
+        let Geometry { len, stride, axes } = self.geometry;
+        Self { first: self.first, geometry: Geometry { len, stride, axes } }
+    }
+
     /// At most the first `len` elements.
     #[must_use]
     pub fn truncate(mut self, len: usize) -> Self {

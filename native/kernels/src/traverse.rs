@@ -26,7 +26,7 @@ pub fn reduce<A: Plain, B: Plain, R: Copy + Default + Send + Sync>(
 ) -> R {
     match (x.as_run(), y.as_run()) {
         (Some(x), Some(y)) if x.len() <= TASK_LEN => kernel(x, y),
-        _ => reduce_tasks(x, y, &kernel, combine),
+        _ => reduce_tasks(x.spilled(), y.spilled(), &{ kernel }, combine),
     }
 }
 
@@ -60,7 +60,7 @@ pub fn write<A: Plain, B: Plain>(
             kernel(x, y);
             Ok(())
         }
-        _ => write_checked(isa, x, y, writes, &kernel),
+        _ => write_checked(isa, x.spilled(), y.spilled(), writes, &{ kernel }),
     }
 }
 

@@ -13,9 +13,9 @@ use super::routine::{guard_routine, wrong_entry};
 use crate::guard::{entry, guard};
 use crate::operand::region;
 
-type Specialised = fn(EnvUnowned, i64, i64, i64, f64, f64) -> f64;
+type Specialised = extern "system" fn(EnvUnowned, i64, i64, i64, f64, f64) -> f64;
 
-fn specialised<T: Real, const ROUTINE: i32>(
+extern "system" fn specialised<T: Real, const ROUTINE: i32>(
     mut env: EnvUnowned,
     n: i64,
     x: i64,
@@ -55,11 +55,19 @@ static TABLE: [Option<Specialised>; SIDE * SIDE] = {
     table
 };
 
+/// Out of line, so that the entry needs no stack frame and ends in a jump.
+#[cold]
+#[inline(never)]
+extern "system" fn refuse(mut env: EnvUnowned) -> f64 {
+    guard(&mut env, "level 1", wrong_entry)
+}
+
 entry! {
+    #[allow(unused_mut, reason = "this entry only passes `env` on")]
     fn NativeLevel1.contiguous(env, key: i32, n: i64, x: i64, y: i64, alpha: f64, beta: f64) -> f64 {
         match TABLE.get(key as usize) {
             Some(Some(specialised)) => specialised(env, n, x, y, alpha, beta),
-            _ => guard(&mut env, "level 1", wrong_entry),
+            _ => refuse(env),
         }
     }
 }

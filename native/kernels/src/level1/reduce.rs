@@ -54,9 +54,9 @@ pub fn nrm2<T: Real>(isa: Isa, x: Sequence<T>) -> f64 {
     let least = <T::Float as num_traits::Float>::min_positive_value();
     let trusted = x.len() as f64 * least.cast::<f64>();
     if squares < trusted {
-        rescaled_nrm2(isa, x, num_traits::Float::recip(T::Float::SQUARE_ROOM))
+        rescaled_nrm2(isa, x.spilled(), num_traits::Float::recip(T::Float::SQUARE_ROOM))
     } else if squares == f64::INFINITY {
-        rescaled_nrm2(isa, x, T::Float::SQUARE_ROOM)
+        rescaled_nrm2(isa, x.spilled(), T::Float::SQUARE_ROOM)
     } else {
         squares.sqrt()
     }

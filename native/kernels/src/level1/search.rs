@@ -28,7 +28,7 @@ pub(super) fn search<T: Plain>(
     match x.as_run() {
         _ if x.is_empty() => None,
         Some(run) if run.len() <= TASK_LEN => Some(loops::search(isa, ranking, run)),
-        _ => search_tasks(x, &|run| loops::search(isa, ranking, run)),
+        _ => search_tasks(x.spilled(), &move |run| loops::search(isa, ranking, run)),
     }
 }
 

@@ -9,6 +9,7 @@ use nd4j_array::Run;
 use num_complex::Complex64;
 
 use crate::Isa;
+use crate::convert::Cast;
 use crate::isa::dispatch;
 use crate::simd::{Access, Contiguous, Cpu, Element, Float, Pack, Strided, Vector, load_pack};
 
@@ -71,6 +72,12 @@ unsafe fn blocks<A: Access, S: Cpu, T: Element, F: Summand<T>>(
             terms.add::<S>(partial, x, y)
         }
     };
+
+    if n <= pack && !T::COMPLEX {
+        // So few terms meet fewer roundings than a block's, even without the wide total.
+        let [low, high] = add(zero, 0, n);
+        return (low + high).reduce_sum().cast::<f64>().into();
+    }
 
     let mut at = 0;
     while n - at >= WAYS * pack {
