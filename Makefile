@@ -13,7 +13,7 @@ else
 endif
 RUN := $(GRADLE) --console=plain
 
-.PHONY: demo test dist install bench test-neon test-avx512 format lock clean
+.PHONY: demo test dist install bench speed-up test-neon test-avx512 format lock clean
 
 demo: $(FETCH)
 	@$(RUN) --quiet :poisson:run
@@ -28,7 +28,11 @@ install: $(FETCH)
 	$(RUN) publishToMavenLocal
 
 bench: $(FETCH)
-	$(RUN) cargoBench :benchmarks:run
+	tests/benchmarks/with-peers $(RUN) cargoBench :benchmarks:run :benchmarks:speedUp
+
+# For example: make speed-up CASES='level1-small blas/32'
+speed-up: $(FETCH)
+	@tests/benchmarks/with-peers $(RUN) --quiet :benchmarks:speedUp $(if $(CASES),--args='$(CASES)')
 
 test-neon:
 	tests/emulated/neon
