@@ -1,9 +1,5 @@
 package org.nd4jrust.memory;
 
-import java.lang.ref.PhantomReference;
-import java.lang.ref.Reference;
-import java.lang.ref.ReferenceQueue;
-import java.lang.ref.WeakReference;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -19,16 +15,32 @@ public final class Allocator {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(3);
   private static final long LARGEST = 1L << 48;
 
-  /** Off-heap use below this never prompts a collection. */
-  private static final long LEAST_THRESHOLD = bytesIn(256L << 20, "nd4jrust.gcThreshold");
+  /** How long after a collection its references may still be on their way. */
+  private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  /** This much may always be allocated between two collections. */
+  private static final long ALLOWANCE =
+      bytesIn(
+          Math.max(64L << 20, Math.min(384L << 20, Runtime.getRuntime().maxMemory() / 2)),
+          "nd4jrust.gcThreshold");
+
+  /** If slabs of this many bytes survive a collection, few spans may be pinning them. */
+  private static final long MOST_PINNED = 64L << 20;
 
   private static final Allocator INSTANCE = new Allocator();
 
-  private final ReferenceQueue<Block> unreachable = new ReferenceQueue<>();
+  private final Collector collector = new Collector(this::reclaim);
   private final Set<Chunk> chunks = new HashSet<>();
   private final Pool pool = new Pool();
   private long inUse;
-  private long threshold = LEAST_THRESHOLD;
+  private long inSlabs;
+  private boolean slabsArePinned;
+  private long threshold = ALLOWANCE;
+  private long collectedAt = System.nanoTime();
+
+  /** The time, to within the janitor's period. Reading the clock for each chunk would cost more. */
+  private long now = collectedAt;
+
   private long limit = bytesIn(0, "org.bytedeco.javacpp.maxBytes", "org.bytedeco.javacpp.maxbytes");
 
   static {
@@ -60,7 +72,7 @@ public final class Allocator {
 
   /** Bytes held by buffers and workspaces, including garbage that is not yet collected. */
   public synchronized long bytesInUse() {
-    reclaim();
+    collector.drain();
     return inUse;
   }
 
@@ -74,8 +86,25 @@ public final class Allocator {
     limit = Math.max(0, bytes);
   }
 
+  /**
+   * Whether slabs should be small, because memory matters more than speed just now. Read without
+   * the lock: a late answer costs one slab.
+   */
+  boolean isFrugal() {
+    return slabsArePinned || limit > 0 && limit / 4 < ALLOWANCE;
+  }
+
   /** A block of at least this size. */
   Block allocate(long bytes, boolean zeroed) {
+    return allocate(bytes, zeroed, false);
+  }
+
+  /** The same, for a {@link Slab} to share out. */
+  Block allocateSlab(long bytes, boolean zeroed) {
+    return allocate(bytes, zeroed, true);
+  }
+
+  private Block allocate(long bytes, boolean zeroed, boolean slab) {
     if (bytes > LARGEST) {
       throw new OutOfMemoryError("cannot allocate " + bytes + " bytes off-heap");
     }
@@ -85,9 +114,9 @@ public final class Allocator {
       makeRoom(size);
       Chunk chunk = pool.take(size);
       if (chunk == null) {
-        return issue(fresh(size));
+        return issue(fresh(size), slab);
       }
-      block = issue(chunk);
+      block = issue(chunk, slab);
     }
     if (zeroed) {
       Span.bytesOf(block, block.address, bytes).fill(0L);
@@ -100,25 +129,46 @@ public final class Allocator {
     Chunk chunk = (Chunk) block.source;
     count(chunk, false);
     chunk.parked = block;
-    pool.add(chunk);
+    pool.add(chunk, now);
   }
 
   private void makeRoom(long size) {
-    reclaim();
-    if (inUse + size > ceiling()) {
-      // What is in use now is all that a collection could win back.
-      if (inUse > threshold / 4 || exceedsLimit(size)) {
-        collect();
-      }
-      if (exceedsLimit(size)) {
-        throw new OutOfMemoryError(
-            String.format(
-                "cannot allocate %d bytes off-heap: %d are in use, and the limit"
-                    + " (org.bytedeco.javacpp.maxbytes) is %d",
-                size, inUse, limit));
-      }
-      threshold = Math.max(LEAST_THRESHOLD, 2 * (inUse + size));
+    collector.drain();
+    if (inUse + size <= ceiling()) {
+      return;
     }
+    // A young collection misses old garbage, so it says nothing of how much is live.
+    if (collector.collectYoung() && inUse + size <= ceiling() - ceiling() / 4) {
+      slabsArePinned = inSlabs > MOST_PINNED;
+      return;
+    }
+    // What is in use now is all that a collection could win back.
+    if (inUse > threshold / 4 || exceedsLimit(size)) {
+      collect();
+    }
+    if (exceedsLimit(size)) {
+      // References can be late on a busy machine, and an error is too grave to risk that.
+      collect();
+    }
+    if (exceedsLimit(size)) {
+      throw new OutOfMemoryError(
+          String.format(
+              "cannot allocate %d bytes off-heap: %d are in use, and the limit"
+                  + " (org.bytedeco.javacpp.maxbytes) is %d",
+              size, inUse, limit));
+    }
+    threshold = thresholdFor(inUse + size);
+  }
+
+  private static long thresholdFor(long live) {
+    return live + Math.max(ALLOWANCE, live);
+  }
+
+  private void collect() {
+    collector.collectAll();
+    slabsArePinned = inSlabs > MOST_PINNED;
+    collectedAt = System.nanoTime();
+    now = collectedAt;
   }
 
   private boolean exceedsLimit(long size) {
@@ -130,11 +180,11 @@ public final class Allocator {
   }
 
   private Chunk fresh(long size) {
-    shrinkPool(ceiling() - inUse - size, System.nanoTime());
+    shrinkPool(ceiling() - inUse - size, now);
     long handle = NativeMemory.allocate(size);
     if (handle == 0) {
       collect();
-      shrinkPool(0, System.nanoTime());
+      shrinkPool(0, now);
       handle = NativeMemory.allocate(size);
     }
     if (handle == 0) {
@@ -145,13 +195,14 @@ public final class Allocator {
     return chunk;
   }
 
-  private Block issue(Chunk chunk) {
+  private Block issue(Chunk chunk, boolean slab) {
     Block block = chunk.parked;
     chunk.parked = null;
     if (block == null) {
       block = new Block(chunk.address, chunk.bytes, chunk);
-      chunk.watch = new Chunk.Watch(block, chunk, unreachable);
+      chunk.watch = new Chunk.Watch(block, chunk, collector.unreachable);
     }
+    chunk.slab = slab;
     count(chunk, true);
     return block;
   }
@@ -159,48 +210,22 @@ public final class Allocator {
   private void count(Chunk chunk, boolean counted) {
     if (chunk.counted != counted) {
       chunk.counted = counted;
-      inUse += counted ? chunk.bytes : -chunk.bytes;
+      long change = counted ? chunk.bytes : -chunk.bytes;
+      inUse += change;
+      inSlabs += chunk.slab ? change : 0;
     }
   }
 
-  private void reclaim() {
-    for (Reference<?> next = unreachable.poll(); next != null; next = unreachable.poll()) {
-      reclaim(next);
+  private void reclaim(Chunk chunk) {
+    count(chunk, false);
+    if (chunk.retired) {
+      free(chunk);
+    } else {
+      pool.add(chunk, now);
     }
-  }
-
-  private void reclaim(Reference<?> reference) {
-    if (reference instanceof Chunk.Watch) {
-      Chunk chunk = ((Chunk.Watch) reference).chunk;
-      count(chunk, false);
-      if (chunk.retired) {
-        free(chunk);
-      } else {
-        pool.add(chunk);
-      }
-    }
-  }
-
-  /** Collects, and waits for the references: the JVM enqueues them after the pause has ended. */
-  private void collect() {
-    Block bait = new Block(0, 0, null);
-    Reference<Block> cleared = new WeakReference<>(bait);
-    Reference<Block> marker = new PhantomReference<>(bait, unreachable);
-    bait = null;
-    System.gc();
-    // If explicit collections are disabled, nothing is coming.
-    long patience = cleared.get() == null ? 200 : 1;
-    boolean interrupted = Thread.interrupted();
-    try {
-      for (Reference<?> next; (next = unreachable.remove(patience)) != null; ) {
-        reclaim(next);
-        patience = next == marker ? 1 : patience;
-      }
-    } catch (InterruptedException stopped) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+    slabsArePinned &= inSlabs > MOST_PINNED;
+    if (threshold > thresholdFor(inUse) && System.nanoTime() - collectedAt < SETTLING_NANOS) {
+      threshold = thresholdFor(inUse);
     }
   }
 
@@ -229,9 +254,10 @@ public final class Allocator {
       // An interrupt that stayed set would turn this into a busy loop.
       Thread.interrupted();
       synchronized (this) {
-        reclaim();
-        shrinkPool(0, System.nanoTime() - IDLE_NANOS);
-        threshold = Math.max(LEAST_THRESHOLD, Math.min(threshold, 2 * (inUse + pool.bytes())));
+        now = System.nanoTime();
+        collector.drain();
+        shrinkPool(0, now - IDLE_NANOS);
+        threshold = Math.min(threshold, thresholdFor(inUse + pool.bytes()));
       }
     }
   }

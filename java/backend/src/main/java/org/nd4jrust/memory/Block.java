@@ -35,13 +35,22 @@ final class Block {
   }
 
   private ByteBuffer[] openWindows() {
+    Chunk chunk = source instanceof Chunk ? (Chunk) source : null;
+    ByteBuffer[] opened = chunk != null && chunk.windows != null ? chunk.windows : newWindows();
+    if (chunk != null) {
+      chunk.windows = opened;
+    }
+    windows = opened;
+    return opened;
+  }
+
+  private ByteBuffer[] newWindows() {
     ByteBuffer[] opened = new ByteBuffer[(int) (bytes + WINDOW_BYTES - 1 >>> WINDOW_BITS)];
     for (int i = 0; i < opened.length; i++) {
       long start = i * WINDOW_BYTES;
       int size = (int) Math.min(WINDOW_BYTES, bytes - start);
       opened[i] = NativeMemory.window(address + start, size).order(ByteOrder.nativeOrder());
     }
-    windows = opened;
     return opened;
   }
 }

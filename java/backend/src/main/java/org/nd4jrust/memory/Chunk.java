@@ -2,6 +2,7 @@ package org.nd4jrust.memory;
 
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
+import java.nio.ByteBuffer;
 import org.nd4jrust.jni.NativeMemory;
 
 /** One allocation from the system, which serves many blocks in turn. Guarded by the allocator. */
@@ -13,6 +14,12 @@ final class Chunk {
   /** Whether it counts towards the bytes in use. */
   boolean counted;
 
+  /** Whether a {@link Slab} shares it out. */
+  boolean slab;
+
+  /** Its blocks' direct buffers, kept because making one costs more than allocating a block. */
+  volatile ByteBuffer[] windows;
+
   /** Whether it is to be freed, not pooled, once its block is unreachable. */
   boolean retired;
 
@@ -22,7 +29,7 @@ final class Chunk {
    */
   Block parked;
 
-  /** When it entered the pool, by {@link System#nanoTime()}. */
+  /** When it entered the pool, roughly, by {@link System#nanoTime()}. */
   long idleSince;
 
   /** Held here because a reference that is itself unreachable is never enqueued. */

@@ -8,19 +8,33 @@ final class Lease {
   /** Whether {@code close()} ended it, as opposed to a workspace. */
   boolean closed;
 
-  /** The block that is this lease's alone, to be recycled on {@code close()}. */
-  private Block own;
-
-  Lease(Block own) {
-    this.own = own;
+  /** What can be done with the memory on {@code close()}. */
+  enum Kind {
+    /** Nothing: it is a workspace's or a caller's, or too small to be worth keeping. */
+    BORROWED,
+    /** It is part of a slab, and the closing thread may use it again. */
+    PIECE,
+    /** It is a whole block, which goes back to the allocator. */
+    BLOCK
   }
 
-  synchronized void close() {
+  private final Kind kind;
+
+  Lease(Kind kind) {
+    this.kind = kind;
+  }
+
+  /** Ends the lease, and offers its memory, which is all of {@code whole}, for reuse. */
+  synchronized void close(Span whole) {
+    if (closed) {
+      return;
+    }
     ending = "was closed";
     closed = true;
-    if (own != null) {
-      Allocator.get().recycle(own);
-      own = null;
+    if (kind == Kind.BLOCK) {
+      Allocator.get().recycle(whole.block);
+    } else if (kind == Kind.PIECE) {
+      LocalMemory.get().keep(whole);
     }
   }
 }

@@ -1,43 +1,53 @@
 package org.nd4jrust.memory;
 
 import java.util.ArrayDeque;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Idle chunks by size. Reusing pages is several times faster than faulting in new ones. */
 final class Pool {
-  private final TreeMap<Long, ArrayDeque<Chunk>> bySize = new TreeMap<>();
+  private static final int STEP_BITS = 3;
+
+  private final List<ArrayDeque<Chunk>> bySize = new ArrayList<>();
   private long bytes;
 
   /** Rounds up to one of eight sizes per doubling, so that near sizes share chunks. */
   static long sizeFor(long bytes) {
-    long grain = Math.max(64, Long.highestOneBit(bytes) >>> 3);
+    long grain = Math.max(64, Long.highestOneBit(bytes) >>> STEP_BITS);
     return Math.max(grain, bytes + grain - 1 & -grain);
+  }
+
+  private ArrayDeque<Chunk> chunksOf(long size) {
+    int shift = Long.SIZE - 1 - Long.numberOfLeadingZeros(size) - STEP_BITS;
+    int index = (shift << STEP_BITS) + (int) (size >>> shift);
+    while (bySize.size() <= index) {
+      bySize.add(new ArrayDeque<>(1));
+    }
+    return bySize.get(index);
   }
 
   long bytes() {
     return bytes;
   }
 
-  void add(Chunk chunk) {
-    chunk.idleSince = System.nanoTime();
-    bySize.computeIfAbsent(chunk.bytes, size -> new ArrayDeque<>()).addLast(chunk);
+  void add(Chunk chunk, long now) {
+    chunk.idleSince = now;
+    chunksOf(chunk.bytes).addLast(chunk);
     bytes += chunk.bytes;
   }
 
   /** The newest chunk of this size, which is the likeliest to be cached, or null. */
   Chunk take(long size) {
-    ArrayDeque<Chunk> chunks = bySize.get(size);
-    return removed(chunks == null ? null : chunks.pollLast());
+    return removed(chunksOf(size).pollLast());
   }
 
   /** The chunk that has been idle for longest, if that is since before {@code deadline}. */
   Chunk takeOldest(long deadline) {
     ArrayDeque<Chunk> oldest = null;
-    for (Map.Entry<Long, ArrayDeque<Chunk>> entry : bySize.entrySet()) {
-      Chunk first = entry.getValue().peekFirst();
+    for (ArrayDeque<Chunk> chunks : bySize) {
+      Chunk first = chunks.peekFirst();
       if (first != null && first.idleSince - deadline <= 0) {
-        oldest = entry.getValue();
+        oldest = chunks;
         deadline = first.idleSince;
       }
     }

@@ -5,12 +5,29 @@ import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.BasicMemoryManager;
+import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.memory.enums.MemoryKind;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.compression.CompressedDataBuffer;
 
 /** ND4J's memory manager, over our allocator. */
 public final class RustMemoryManager extends BasicMemoryManager {
+  /** Spares a thread-local lookup. Read without a barrier: a thread sees its own write. */
+  private boolean workspacesAreUsed;
+
+  @Override
+  public MemoryWorkspace getCurrentWorkspace() {
+    return workspacesAreUsed ? super.getCurrentWorkspace() : null;
+  }
+
+  @Override
+  public void setCurrentWorkspace(MemoryWorkspace workspace) {
+    if (workspace != null && !workspacesAreUsed) {
+      workspacesAreUsed = true;
+    }
+    super.setCurrentWorkspace(workspace);
+  }
+
   /** Memory that lasts until it is released, or until the pointer is unreachable. */
   @Override
   public Pointer allocate(long bytes, MemoryKind kind, boolean initialize) {

@@ -32,10 +32,10 @@ final class RustWorkspace extends Nd4jWorkspace {
 
   Span allocate(DataType type, long length, boolean zeroed) {
     // ND4J's allocator would answer a request for nothing with a pointer into no memory.
-    long bytes = Math.max(1, length) * type.width();
+    long bytes = Span.bytesFor(type, Math.max(1, length));
     PagedPointer pointer = alloc(bytes, MemoryKind.HOST, type, zeroed);
     if (lease == null) {
-      lease = new Lease(null);
+      lease = new Lease(Lease.Kind.BORROWED);
     }
     return new Span(blockOf(pointer), pointer.address(), length, type, lease);
   }

@@ -7,26 +7,39 @@ import org.nd4j.linalg.api.buffer.DataType;
  * any operation on it. A block is reclaimed once all its spans are unreachable. Not thread-safe.
  */
 public final class Slab {
-  /** The largest buffer that is carved from a slab. */
+  /** The largest buffer that counts as tiny. */
   static final int TINY_BYTES = 256;
 
+  static final int CACHE_LINE = 64;
+
   private static final int BLOCK_BYTES = 16 << 10;
-  private static final int CACHE_LINE = 64;
+  private static final int FRUGAL_BLOCK_BYTES = 1 << 10;
 
   private Block block;
-  private long used = BLOCK_BYTES;
+  private long next;
+  private long end;
 
-  /** A zeroed span of at most 16 KB. */
+  /** A zeroed span of less than 1 KB. */
   public Span carve(DataType type, long length) {
-    long bytes = Span.bytesFor(type, length);
-    // No span straddles more cache lines than it must.
-    long alignment = Math.min(CACHE_LINE, Long.highestOneBit(Math.max(1, 2 * bytes - 1)));
-    long start = used + alignment - 1 & -alignment;
-    if (start + bytes >= BLOCK_BYTES) {
-      block = Allocator.get().allocate(BLOCK_BYTES, true);
-      start = 0;
+    return carve(type, length, Span.bytesFor(type, length));
+  }
+
+  Span carve(DataType type, long length, long bytes) {
+    // No span straddles more cache lines than it must, and an empty one still has an element's room.
+    long room = Math.max(Long.BYTES, bytes);
+    long alignment = Math.min(CACHE_LINE, Long.highestOneBit(2 * room - 1));
+    long start = next + alignment - 1 & -alignment;
+    if (start + room > end) {
+      start = refill();
     }
-    used = start + bytes;
-    return new Span(block, block.address + start, length, type, new Lease(null));
+    next = start + room;
+    return new Span(block, start, length, type, new Lease(Lease.Kind.BORROWED));
+  }
+
+  private long refill() {
+    Allocator allocator = Allocator.get();
+    block = allocator.allocateSlab(allocator.isFrugal() ? FRUGAL_BLOCK_BYTES : BLOCK_BYTES, true);
+    end = block.address + block.bytes;
+    return block.address;
   }
 }

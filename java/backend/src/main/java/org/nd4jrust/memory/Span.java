@@ -14,7 +14,25 @@ import org.nd4jrust.jni.NativeTransfer;
  * length and a type that belong together whatever other threads do.
  */
 public final class Span {
-  private static final ThreadLocal<Slab> SLABS = ThreadLocal.withInitial(Slab::new);
+  /** By ordinal, since {@code DataType}'s own methods are switches. A width of 0 means no buffers. */
+  private static final int[] WIDTHS = new int[DataType.values().length];
+
+  private static final int[] CODES = new int[WIDTHS.length];
+
+  /** A bit for the ordinal of each floating type. */
+  private static final long FLOATING;
+
+  static {
+    long floating = 0;
+    for (DataType type : DataType.values()) {
+      if (type != DataType.COMPRESSED && type != DataType.UNKNOWN) {
+        WIDTHS[type.ordinal()] = type == DataType.UTF8 ? 1 : type.width();
+        CODES[type.ordinal()] = type.toInt();
+        floating |= type.isFPType() ? 1L << type.ordinal() : 0;
+      }
+    }
+    FLOATING = floating;
+  }
 
   /** The first element. Keep this span reachable for as long as the address is in use. */
   public final long address;
@@ -31,8 +49,8 @@ public final class Span {
   /** Bytes per element. */
   public final int width;
 
+  final Block block;
   private final boolean floating;
-  private final Block block;
   private final Lease lease;
 
   Span(Block block, long address, long length, DataType type, Lease lease) {
@@ -40,9 +58,9 @@ public final class Span {
     this.address = address;
     this.length = length;
     this.type = type;
-    this.code = type.toInt();
-    this.width = type.width();
-    this.floating = type.isFPType();
+    this.code = CODES[type.ordinal()];
+    this.width = WIDTHS[type.ordinal()];
+    this.floating = (FLOATING >> type.ordinal() & 1) != 0;
     this.lease = lease;
   }
 
@@ -53,11 +71,9 @@ public final class Span {
     if (workspace instanceof RustWorkspace) {
       return ((RustWorkspace) workspace).allocate(type, length, zeroed);
     }
-    if (bytes <= Slab.TINY_BYTES) {
-      return SLABS.get().carve(type, length);
-    }
-    Block block = Allocator.get().allocate(bytes, zeroed);
-    return new Span(block, block.address, length, type, new Lease(block));
+    return bytes <= Slab.TINY_BYTES
+        ? LocalMemory.get().tiny.carve(type, length, bytes)
+        : LocalMemory.get().allocate(type, length, bytes, zeroed);
   }
 
   /** Memory that {@code owner} keeps alive, and that is taken on trust. */
@@ -66,21 +82,23 @@ public final class Span {
       throw new IllegalArgumentException("a null pointer cannot hold " + length + " elements");
     }
     Block block = new Block(address, bytesFor(type, length), owner);
-    return new Span(block, address, length, type, new Lease(null));
+    return new Span(block, address, length, type, new Lease(Lease.Kind.BORROWED));
   }
 
   static Span bytesOf(Block block, long address, long bytes) {
-    return new Span(block, address, bytes, DataType.UINT8, new Lease(null));
+    return new Span(block, address, bytes, DataType.UINT8, new Lease(Lease.Kind.BORROWED));
   }
 
-  static long bytesFor(DataType type, long length) {
-    if (!type.isNumerical() && type != DataType.BOOL) {
+  /** The size of {@code length} elements. Those of UTF8 are single bytes. */
+  public static long bytesFor(DataType type, long length) {
+    int width = WIDTHS[type.ordinal()];
+    if (width == 0) {
       throw new UnsupportedOperationException("nd4j-rust has no buffers of type " + type);
     }
     if (length < 0 || length > Long.MAX_VALUE / 16) {
       throw new IllegalArgumentException("a buffer cannot have " + length + " elements");
     }
-    return length * type.width();
+    return length * width;
   }
 
   /** The size in bytes. */
@@ -104,7 +122,12 @@ public final class Span {
 
   /** The same memory as bytes. */
   public Span asBytes() {
-    return new Span(block, address, bytes(), DataType.UINT8, lease);
+    return as(DataType.UINT8);
+  }
+
+  /** The same memory as another type, for which it must be aligned. */
+  public Span as(DataType other) {
+    return new Span(block, address, bytes() / bytesFor(other, 1), other, lease);
   }
 
   /**
@@ -132,7 +155,7 @@ public final class Span {
 
   /** Ends the lease, and returns a closed span that no longer keeps the memory mapped. */
   public Span close() {
-    lease.close();
+    lease.close(this);
     return new Span(null, 0, 0, type, lease);
   }
 

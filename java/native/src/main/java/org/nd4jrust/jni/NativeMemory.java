@@ -13,6 +13,9 @@ public final class NativeMemory {
   /** The handle of zeroed memory that starts on a cache line, or 0 if there is none to be had. */
   public static native long allocate(long bytes);
 
+  /** The handle of the start of a file, mapped for reading and writing. */
+  public static native long map(String path, long bytes);
+
   /** The address of an allocation. */
   public static native long address(long handle);
 
