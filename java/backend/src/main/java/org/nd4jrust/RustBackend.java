@@ -7,6 +7,7 @@ import org.nd4j.linalg.factory.Environment;
 import org.nd4j.linalg.factory.Nd4jBackend;
 import org.nd4jrust.array.RustArray;
 import org.nd4jrust.jni.NativeRuntime;
+import org.nd4jrust.nativeops.RefusingSubclass;
 import org.slf4j.LoggerFactory;
 
 /** The backend, which ND4J finds through {@code ServiceLoader}. */
@@ -35,8 +36,10 @@ public final class RustBackend extends Nd4jBackend {
     return false;
   }
 
+  /** One of the classes that it names is made here. */
   @Override
   public Resource getConfigurationResource() {
+    RefusingSubclass.define();
     return new ClassPathResource("/org/nd4jrust/backend.properties", getClass().getClassLoader());
   }
 

@@ -1,18 +1,17 @@
 package org.nd4jrust;
 
 import org.nd4j.linalg.factory.Environment;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.jni.NativeRuntime;
 import org.nd4jrust.memory.Allocator;
 
 /**
- * {@code Nd4j.getEnvironment()}. The thread count and the memory limit take effect. The other
- * settings belong to libnd4j, and are only remembered.
+ * {@code Nd4j.getEnvironment()}. The thread count, the memory limit, and debug and verbose modes
+ * take effect. The other settings belong to libnd4j, and are only remembered.
  */
 final class RustEnvironment implements Environment {
   static final Environment INSTANCE = new RustEnvironment();
 
-  private volatile boolean verbose;
-  private volatile boolean debug;
   private volatile boolean profiling;
   private volatile boolean detectingLeaks;
   private volatile boolean helpersAllowed = true;
@@ -108,27 +107,27 @@ final class RustEnvironment implements Environment {
 
   @Override
   public boolean isDebugAndVerbose() {
-    return debug && verbose;
+    return isDebug() && isVerbose();
   }
 
   @Override
   public boolean isVerbose() {
-    return verbose;
+    return Nd4j.getExecutioner().isVerbose();
   }
 
   @Override
   public void setVerbose(boolean value) {
-    verbose = value;
+    Nd4j.getExecutioner().enableVerboseMode(value);
   }
 
   @Override
   public boolean isDebug() {
-    return debug;
+    return Nd4j.getExecutioner().isDebug();
   }
 
   @Override
   public void setDebug(boolean value) {
-    debug = value;
+    Nd4j.getExecutioner().enableDebugMode(value);
   }
 
   @Override

@@ -5,7 +5,6 @@ import org.nd4j.common.util.ArrayUtil;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
-import org.nd4j.linalg.api.ndarray.BaseNDArrayProxy;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
@@ -164,6 +163,9 @@ public final class RustArray extends ProductArray {
 
   @Override
   public INDArray assign(INDArray source) {
+    if (layout().type == DataType.UTF8) {
+      return assignText(source);
+    }
     ArrayCalls.assign(source, this);
     return this;
   }
@@ -236,7 +238,7 @@ public final class RustArray extends ProductArray {
     }
     return isEmpty()
         || plainData().dataType() == that.plainData().dataType()
-            && ArrayCalls.equal(this, that, eps);
+            && (isS() ? strings().equals(that.strings()) : ArrayCalls.equal(this, that, eps));
   }
 
   @Override
@@ -246,13 +248,6 @@ public final class RustArray extends ProductArray {
 
   @Override
   public int hashCode() {
-    return Long.hashCode(ArrayCalls.hash(this));
-  }
-
-  /** ND4J's proxy reads on any backend. It stores no strides, so it must be given dense data. */
-  private Object writeReplace() {
-    Layout layout = layout();
-    boolean dense = layout.length == 0 || layout.elementWiseStride == 1;
-    return new BaseNDArrayProxy(dense ? this : dup(layout.order));
+    return isS() ? strings().hashCode() : Long.hashCode(ArrayCalls.hash(this));
   }
 }

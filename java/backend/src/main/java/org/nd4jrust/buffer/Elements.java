@@ -50,6 +50,8 @@ public final class Elements {
         return bits & 0xffff;
       case UINT32:
         return bits & 0xffff_ffffL;
+      case UTF8:
+        throw notNumbers();
       default:
         return bits;
     }
@@ -81,6 +83,8 @@ public final class Elements {
       case LONG:
       case UINT32:
         return (long) value;
+      case UTF8:
+        throw notNumbers();
       default:
         return (int) value;
     }
@@ -97,8 +101,14 @@ public final class Elements {
         return NativeArrays.toHalfBits(span.code, value, true);
       case BOOL:
         return value == 0 ? 0 : 1;
+      case UTF8:
+        throw notNumbers();
       default:
         return value;
     }
+  }
+
+  private static UnsupportedOperationException notNumbers() {
+    return new UnsupportedOperationException("the elements are UTF8, not numbers; use getString");
   }
 }

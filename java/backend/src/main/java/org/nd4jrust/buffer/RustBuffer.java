@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.indexer.Indexer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
@@ -19,16 +20,24 @@ import org.nd4jrust.memory.SpanBuffer;
  * A root buffer, or a view of one. As on other backends, a view's {@code address()}, {@code
  * pointer()} and {@code asNio()} refer to the root, and all else to the view's own elements.
  */
-public final class RustBuffer extends SpanBuffer {
+public class RustBuffer extends SpanBuffer {
   private static final long serialVersionUID = 1;
 
   RustBuffer(Span span) {
     adopt(span);
   }
 
+  /** A root buffer over a span of numbers that is in no workspace. */
+  public static RustBuffer over(Span span) {
+    return new RustBuffer(span);
+  }
+
   /** A new root buffer, in the workspace if there is one. */
   public static RustBuffer allocate(
       DataType type, long length, boolean zeroed, MemoryWorkspace workspace) {
+    if (type == DataType.UTF8) {
+      return TextBuffer.blank(length);
+    }
     RustBuffer buffer = new RustBuffer(Span.allocate(type, length, zeroed, workspace));
     if (workspace != null && workspace.getWorkspaceType() != MemoryWorkspace.Type.DUMMY) {
       buffer.attach(workspace, workspace.getGenerationId());
@@ -46,29 +55,33 @@ public final class RustBuffer extends SpanBuffer {
   /** A view whose {@code start} counts from the root, as offsets do throughout ND4J. */
   public RustBuffer view(long start, long count) {
     RustBuffer root = root();
-    RustBuffer view = new RustBuffer(root.readable("view").slice(start, count));
-    view.offset = start;
-    view.originalOffset = start;
-    view.underlyingLength = root.length;
-    view.wrappedDataBuffer = root;
-    view.originalBuffer = root;
+    return new RustBuffer(root.readable("view").slice(start, count)).within(root, start);
+  }
+
+  /** Makes this new buffer a view. */
+  final RustBuffer within(RustBuffer root, long start) {
+    offset = start;
+    originalOffset = start;
+    underlyingLength = root.length;
+    wrappedDataBuffer = root;
+    originalBuffer = root;
     if (root.attached) {
-      view.attach(root.parentWorkspace, root.workspaceGenerationId);
+      attach(root.parentWorkspace, root.workspaceGenerationId);
     }
-    return view;
+    return this;
   }
 
   /** The memory, without any check that it may be used. Its element access checks for itself. */
-  public Span uncheckedSpan() {
+  public final Span uncheckedSpan() {
     return span;
   }
 
-  private void adopt(Span memory) {
+  final void adopt(Span memory) {
     span = memory;
     type = memory.type;
     length = memory.length;
     underlyingLength = memory.length;
-    elementSize = (byte) memory.type.width();
+    elementSize = (byte) memory.width;
     allocationMode = AllocationMode.MIXED_DATA_TYPES;
   }
 
@@ -79,7 +92,7 @@ public final class RustBuffer extends SpanBuffer {
   }
 
   /** Moves to new memory. Existing views keep the old, and this buffer becomes a root. */
-  private void replace(Span memory) {
+  final void replace(Span memory) {
     adopt(memory);
     offset = 0;
     originalOffset = 0;
@@ -90,11 +103,11 @@ public final class RustBuffer extends SpanBuffer {
     }
   }
 
-  private RustBuffer root() {
+  final RustBuffer root() {
     return originalBuffer == null ? this : (RustBuffer) originalBuffer;
   }
 
-  private Span usable(String operation) {
+  final Span usable(String operation) {
     return span.checked(operation, "the buffer");
   }
 
@@ -274,7 +287,7 @@ public final class RustBuffer extends SpanBuffer {
 
   @Override
   public byte[] asBytes() {
-    return BigEndian.bytes(usable("asBytes"));
+    return Wire.bytes(usable("asBytes"), ByteOrder.BIG_ENDIAN);
   }
 
   @Override
@@ -366,19 +379,49 @@ public final class RustBuffer extends SpanBuffer {
     out.writeUTF(allocationMode.name());
     out.writeLong(values.length);
     out.writeUTF(values.type.name());
-    BigEndian.write(values, out);
+    Wire.write(out, ByteOrder.BIG_ENDIAN, values);
   }
 
   @Override
   public void read(DataInputStream in, AllocationMode mode, long count, DataType stored) {
+    requireKind(stored);
     if (span == null || span.type != stored || span.length != count) {
-      replace(Span.allocate(stored, count, false, parentWorkspace));
+      replace(receive(in, count, stored));
+      return;
     }
     try {
-      BigEndian.read(usable("read"), in);
+      Wire.read(in, ByteOrder.BIG_ENDIAN, usable("read"));
     } catch (IOException cause) {
-      throw new UncheckedIOException("cannot read " + count + " elements of " + stored, cause);
+      throw unreadable(count, stored, cause);
     }
+  }
+
+  /** New memory that holds the stream's next elements. */
+  final Span receive(DataInputStream in, long count, DataType stored) {
+    try {
+      MemoryWorkspace workspace = attached ? parentWorkspace : null;
+      return Wire.read(in, ByteOrder.BIG_ENDIAN, stored, count, in.available(), workspace);
+    } catch (IOException cause) {
+      throw unreadable(count, stored, cause);
+    }
+  }
+
+  private static UncheckedIOException unreadable(long count, DataType stored, IOException cause) {
+    return new UncheckedIOException(
+        "cannot read " + count + " elements of " + stored + ": " + cause.getMessage(), cause);
+  }
+
+  /** Strings and numbers have buffers of different classes. */
+  final void requireKind(DataType other) {
+    if ((other == DataType.UTF8) != this instanceof TextBuffer) {
+      throw new IllegalArgumentException("a " + type + " buffer cannot become one of " + other);
+    }
+  }
+
+  @Override
+  protected void remake(DataType newType, long newLength) {
+    requireKind(newType);
+    replace(Span.allocate(newType, newLength, false, parentWorkspace));
   }
 
   @Override

@@ -21,7 +21,9 @@ public final class RustBufferFactory extends TypedBufferFactory {
   @Override
   public DataBuffer create(
       DataType type, long length, boolean initialize, MemoryWorkspace workspace) {
-    return RustBuffer.allocate(type, length, initialize, workspace);
+    // Reading enlarges a buffer as the data arrives.
+    long granted = Wire.isOnlyClaimed(length) ? 0 : length;
+    return RustBuffer.allocate(type, granted, initialize, workspace);
   }
 
   @Override
@@ -31,7 +33,8 @@ public final class RustBufferFactory extends TypedBufferFactory {
 
   @Override
   public DataBuffer createSame(DataBuffer like, boolean initialize, MemoryWorkspace workspace) {
-    return create(like.dataType(), like.length(), initialize, workspace);
+    long length = like instanceof TextBuffer ? ((TextBuffer) like).count() : like.length();
+    return create(like.dataType(), length, initialize, workspace);
   }
 
   @Override
@@ -46,6 +49,10 @@ public final class RustBufferFactory extends TypedBufferFactory {
   /** Copies bytes from the position on, taking them in native order as other backends do. */
   @Override
   public DataBuffer create(ByteBuffer bytes, DataType type, long length, long offset) {
+    if (type == DataType.UTF8) {
+      return TextBuffer.parse(
+          bytes.duplicate().position(Math.toIntExact(bytes.position() + offset)), length);
+    }
     long held = bytes.remaining() / type.width();
     if (offset < 0 || length > held - offset) {
       throw new IllegalArgumentException(
@@ -61,6 +68,10 @@ public final class RustBufferFactory extends TypedBufferFactory {
 
   @Override
   public DataBuffer create(Pointer pointer, DataType type, long length, Indexer indexer) {
+    if (type == DataType.UTF8) {
+      throw new IllegalArgumentException(
+          "a pointer cannot be wrapped as UTF8; use createUtf8Buffer");
+    }
     long address = pointer == null ? 0 : pointer.address() + pointer.position() * type.width();
     return new RustBuffer(Span.foreign(address, type, length, pointer));
   }
@@ -88,7 +99,7 @@ public final class RustBufferFactory extends TypedBufferFactory {
 
   @Override
   public DataBuffer createUtf8Buffer(byte[] data, long strings) {
-    throw new UnsupportedOperationException("nd4j-rust has no buffers of type UTF8");
+    return TextBuffer.parse(ByteBuffer.wrap(data), strings);
   }
 
   @Override

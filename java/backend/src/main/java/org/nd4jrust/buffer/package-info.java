@@ -1,5 +1,5 @@
 /**
- * ND4J's {@code DataBuffer} for every numeric type and BOOL. Internal to nd4j-rust.
+ * ND4J's {@code DataBuffer} for every numeric type, BOOL and UTF8. Internal to nd4j-rust.
  *
  * <p>Single elements are converted here and bulk data in Rust, by the same rules, and neither goes
  * through {@code double} unless it must. Every access is bounds-checked.

@@ -7,13 +7,21 @@ final class BlockPointer extends BytePointer {
   private Block block;
 
   BlockPointer(long bytes, boolean zeroed) {
-    if (bytes < 0) {
-      throw new IllegalArgumentException("cannot allocate " + bytes + " bytes");
-    }
-    block = Allocator.get().allocate(bytes, zeroed);
+    this(allocate(bytes, zeroed), bytes);
+  }
+
+  BlockPointer(Block block, long bytes) {
+    this.block = block;
     address = block.address;
     capacity = bytes;
     limit = bytes;
+  }
+
+  private static Block allocate(long bytes, boolean zeroed) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("cannot allocate " + bytes + " bytes");
+    }
+    return Allocator.get().allocate(bytes, zeroed);
   }
 
   Block block() {
@@ -22,10 +30,10 @@ final class BlockPointer extends BytePointer {
 
   /** Offers the block for reuse, and becomes a null pointer. */
   synchronized void recycle() {
-    if (block != null) {
+    if (block != null && block.source instanceof Chunk) {
       Allocator.get().recycle(block);
-      block = null;
-      setNull();
     }
+    block = null;
+    setNull();
   }
 }

@@ -20,14 +20,7 @@ final class RustWorkspace extends Nd4jWorkspace {
   private Lease lease;
 
   RustWorkspace(WorkspaceConfiguration configuration, String id) {
-    super(inRam(configuration), id);
-  }
-
-  private static WorkspaceConfiguration inRam(WorkspaceConfiguration configuration) {
-    if (configuration.getPolicyLocation() != LocationPolicy.RAM) {
-      throw new UnsupportedOperationException("nd4j-rust has no memory-mapped workspaces");
-    }
-    return configuration;
+    super(configuration, id);
   }
 
   Span allocate(DataType type, long length, boolean zeroed) {
@@ -87,13 +80,18 @@ final class RustWorkspace extends Nd4jWorkspace {
   @Override
   protected void init() {
     super.init();
-    long bytes = currentSize.get();
+    boolean mapped = workspaceConfiguration.getPolicyLocation() == LocationPolicy.MMAP;
+    long bytes = mapped && currentSize.get() == 0 ? tempFile.length() : currentSize.get();
     if (bytes > 0) {
       release(workspace.getHostPointer());
       // Until the block exists, which it may never do, requests must spill.
       workspace.setHostPointer(null);
       currentSize.set(0);
-      workspace.setHostPointer(new PagedPointer(new BlockPointer(bytes, false)));
+      BlockPointer memory =
+          mapped
+              ? new BlockPointer(MappedFile.map(tempFile, bytes), bytes)
+              : new BlockPointer(bytes, false);
+      workspace.setHostPointer(new PagedPointer(memory));
       currentSize.set(bytes);
       isInit.set(true);
     }

@@ -25,7 +25,8 @@ public final class Slab {
   }
 
   Span carve(DataType type, long length, long bytes) {
-    // No span straddles more cache lines than it must, and an empty one still has an element's room.
+    // No span straddles more cache lines than it must, and an empty one still has an element's
+    // room.
     long room = Math.max(Long.BYTES, bytes);
     long alignment = Math.min(CACHE_LINE, Long.highestOneBit(2 * room - 1));
     long start = next + alignment - 1 & -alignment;

@@ -1,6 +1,5 @@
 package org.nd4jrust.memory;
 
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,7 +13,9 @@ import org.nd4jrust.jni.NativeTransfer;
  * length and a type that belong together whatever other threads do.
  */
 public final class Span {
-  /** By ordinal, since {@code DataType}'s own methods are switches. A width of 0 means no buffers. */
+  /**
+   * By ordinal, since {@code DataType}'s own methods are switches. A width of 0 means no buffers.
+   */
   private static final int[] WIDTHS = new int[DataType.values().length];
 
   private static final int[] CODES = new int[WIDTHS.length];
@@ -248,12 +249,6 @@ public final class Span {
     }
     ByteBuffer buffer =
         length == 0 ? ByteBuffer.allocateDirect(0) : NativeMemory.window(address, (int) bytes());
-    Exports.CLEANER.register(buffer, () -> Reference.reachabilityFence(this));
-    return buffer.order(ByteOrder.nativeOrder());
-  }
-
-  /** Starts its thread only if a program asks for NIO buffers. */
-  private static final class Exports {
-    static final Cleaner CLEANER = Cleaner.create();
+    return Holds.holding(buffer, this).order(ByteOrder.nativeOrder());
   }
 }

@@ -2,6 +2,7 @@ package org.nd4jrust.memory;
 
 import org.nd4j.linalg.api.buffer.BaseDataBuffer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
+import org.nd4j.linalg.api.buffer.DataType;
 
 /** A buffer whose elements are a {@link Span}. */
 public abstract class SpanBuffer extends BaseDataBuffer {
@@ -12,6 +13,9 @@ public abstract class SpanBuffer extends BaseDataBuffer {
 
   /** For subclasses. */
   protected SpanBuffer() {}
+
+  /** Moves to new memory whose values are unspecified. */
+  protected abstract void remake(DataType newType, long newLength);
 
   /**
    * The memory of an operation's argument. Every address that reaches native code comes from here.

@@ -1,0 +1,22 @@
+package org.nd4jrust.memory;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+
+/** Ties one object's life to another's. Its thread starts only when a program needs that. */
+final class Holds {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private Holds() {}
+
+  /** Runs an action once an object is unreachable. */
+  static void after(Object watched, Runnable action) {
+    CLEANER.register(watched, action);
+  }
+
+  /** Keeps a span mapped for as long as {@code user} is reachable, and returns that. */
+  static <T> T holding(T user, Span span) {
+    after(user, () -> Reference.reachabilityFence(span));
+    return user;
+  }
+}
