@@ -1,1 +1,28 @@
-//! Reduction loops.
+//! Reductions and running totals along any axes of any views.
+//!
+//! - `plan` cuts the operands into panels: rectangles of outputs by terms.
+//! - `stage` converts a panel that a kernel cannot read where it lies.
+//! - A `kernel` folds a panel into [`Totals`]. Those in `formulas` are written once for the vector
+//!   loops in `lanes`; those in `exact` take a line at a time.
+//! - `driver` shares panels between threads, and writes the results.
+//!
+//! Sums run in `f64` whatever the input. The order of their terms depends on lengths, strides and
+//! the instruction set alone.
+
+mod driver;
+mod exact;
+mod formulas;
+mod grid;
+mod kernel;
+mod lanes;
+mod plan;
+mod scan;
+mod stage;
+mod totals;
+
+pub use driver::Reduction;
+pub use kernel::{Fold, Order};
+pub use plan::AxisSet;
+pub use scan::{Running, scan};
+pub use stage::Test;
+pub use totals::Totals;

@@ -1,5 +1,15 @@
-//! Reductions.
+//! Reductions: of one array, of two, and as running totals.
+//!
+//! `table` lists them. [`Reducer`] settles shapes, types, empty arrays and overlap, and leaves the
+//! rest to the driver in `nd4j-kernels`. `named` has those that ND4J calls by name.
 
-use crate::custom::CustomOp;
+mod named;
+mod pairs;
+mod reducer;
+mod running;
+mod table;
 
-pub(crate) const NAMED: &[CustomOp] = &[];
+pub(crate) use named::NAMED;
+pub use nd4j_kernels::reduce::AxisSet;
+pub use reducer::Reducer;
+pub use table::Op;

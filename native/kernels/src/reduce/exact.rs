@@ -1,0 +1,248 @@
+//! The folds that take a line at a time: those on 64-bit integers and on truth values, which an
+//! `f64` lane does not suit, and the rare ones. They are compiled for the baseline only.
+
+use nd4j_array::{Bool, DType, Run, Scalar};
+
+use super::Totals;
+use super::grid::{OUTPUTS, Panel, TERMS};
+use super::kernel::Kernel;
+use super::plan::Terms;
+use crate::Isa;
+use crate::convert::Cast;
+
+/// A fold of two partial results. An integer among them is kept as its bits.
+trait Recurrence {
+    type Item: Scalar;
+    const GIVES: DType = Self::Item::DTYPE;
+    const START: [f64; 2] = [0.0; 2];
+    /// Whether the second partial result is a position, or −1 for none.
+    const NUMBERED: bool = false;
+
+    /// Folds terms, of which there is at least one.
+    fn line(x: Run<Self::Item>) -> [f64; 2];
+
+    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2];
+}
+
+const fn kernel<R: Recurrence>() -> Kernel {
+    Kernel {
+        reads: Some(R::Item::DTYPE),
+        gives: R::GIVES,
+        terms: if R::NUMBERED { Terms::Numbered } else { Terms::Unordered },
+        start: &R::START,
+        partials: 2,
+        anchored: false,
+        fold: fold::<R>,
+        merge: merge::<R>,
+        revise: None,
+    }
+}
+
+fn fold<R: Recurrence>(_: Isa, panel: &Panel, totals: &mut Totals) {
+    for row in 0..panel.x.lens()[OUTPUTS] {
+        let mut partial = R::line(panel.x.line(TERMS, row).run());
+        if R::NUMBERED && partial[1] >= 0.0 {
+            partial[1] = partial[1] * panel.step as f64 + panel.position as f64;
+        }
+        let output = panel.output + row;
+        totals.set(output, R::merge(totals.get(output), partial));
+    }
+}
+
+fn merge<R: Recurrence>(_: Isa, totals: &mut Totals, later: &mut Totals) {
+    for output in 0..totals.width() {
+        totals.set(output, R::merge(totals.get(output), later.get(output)));
+    }
+}
+
+#[inline(always)]
+fn items<T: Scalar>(x: Run<T>) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator {
+    (0..x.len()).map(move |i| x.get(i))
+}
+
+const fn stored(integer: i64) -> f64 {
+    f64::from_bits(integer as u64)
+}
+
+/// Defines integer arithmetic that wraps. Its low bits are right for every narrower type.
+macro_rules! wrapping {
+    ($name:ident, $identity:literal, $combine:path, $term:path) => {
+        struct $name;
+
+        impl Recurrence for $name {
+            type Item = i64;
+            const START: [f64; 2] = [stored($identity), 0.0];
+
+            fn line(x: Run<i64>) -> [f64; 2] {
+                [stored(items(x).map($term).fold($identity, $combine)), 0.0]
+            }
+
+            fn merge([a, _]: [f64; 2], [b, _]: [f64; 2]) -> [f64; 2] {
+                [stored($combine(a.to_bits() as i64, b.to_bits() as i64)), 0.0]
+            }
+        }
+    };
+}
+
+wrapping!(Sum, 0, i64::wrapping_add, i64::from);
+pub(super) static SUM: Kernel = kernel::<Sum>();
+
+wrapping!(Magnitudes, 0, i64::wrapping_add, i64::wrapping_abs);
+pub(super) static MAGNITUDES: Kernel = kernel::<Magnitudes>();
+
+wrapping!(WrappingProduct, 1, i64::wrapping_mul, i64::from);
+pub(super) static WRAPPING_PRODUCT: Kernel = kernel::<WrappingProduct>();
+
+/// The extreme of 64-bit integers, and its position.
+struct Extreme<T, const MAGNITUDE: bool, const LEAST: bool>(T);
+
+impl<T: Cast, const MAGNITUDE: bool, const LEAST: bool> Extreme<T, MAGNITUDE, LEAST> {
+    /// Maps the bits of a result to a key of which the greatest wins.
+    fn key(bits: u64) -> u64 {
+        let signed = T::DTYPE == DType::I64 && !MAGNITUDE;
+        (bits ^ u64::from(signed) << 63) ^ if LEAST { u64::MAX } else { 0 }
+    }
+}
+
+impl<T: Cast, const MAGNITUDE: bool, const LEAST: bool> Recurrence
+    for Extreme<T, MAGNITUDE, LEAST>
+{
+    type Item = T;
+    const GIVES: DType = if MAGNITUDE { DType::U64 } else { T::DTYPE };
+    const START: [f64; 2] = [0.0, -1.0];
+    const NUMBERED: bool = true;
+
+    fn line(x: Run<T>) -> [f64; 2] {
+        let result = |x: T| if MAGNITUDE { x.cast::<i64>().unsigned_abs() } else { x.cast() };
+        let least = items(x).map(result).enumerate().min_by_key(|&(_, bits)| !Self::key(bits));
+        least.map_or(Self::START, |(position, bits)| [f64::from_bits(bits), position as f64])
+    }
+
+    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+        let rank = |[bits, at]: [f64; 2]| (at >= 0.0, Self::key(bits.to_bits()), -at);
+        if rank(b) > rank(a) { b } else { a }
+    }
+}
+
+pub(super) static SIGNED_EXTREMES: [Kernel; 4] = [
+    kernel::<Extreme<i64, false, false>>(),
+    kernel::<Extreme<i64, false, true>>(),
+    kernel::<Extreme<i64, true, false>>(),
+    kernel::<Extreme<i64, true, true>>(),
+];
+
+/// Unsigned values are their own magnitudes.
+pub(super) static UNSIGNED_EXTREMES: [Kernel; 4] = [
+    kernel::<Extreme<u64, false, false>>(),
+    kernel::<Extreme<u64, false, true>>(),
+    kernel::<Extreme<u64, false, false>>(),
+    kernel::<Extreme<u64, false, true>>(),
+];
+
+struct Count;
+
+impl Recurrence for Count {
+    type Item = Bool;
+    const GIVES: DType = DType::F64;
+
+    fn line(x: Run<Bool>) -> [f64; 2] {
+        /// Few enough to count in bytes, of which a vector holds the most.
+        const BLOCK: usize = 224;
+        let count = |at: usize| -> u8 {
+            items(x.slice(at, BLOCK.min(x.len() - at))).map(|flag| u8::from(flag.0 != 0)).sum()
+        };
+        [(0..x.len()).step_by(BLOCK).map(|at| u32::from(count(at))).sum::<u32>().into(), 0.0]
+    }
+
+    fn merge([a, _]: [f64; 2], [b, _]: [f64; 2]) -> [f64; 2] {
+        [a + b, 0.0]
+    }
+}
+pub(super) static COUNT: Kernel = kernel::<Count>();
+
+/// The position of the first or the last true term.
+struct Find<const LAST: bool>;
+
+impl<const LAST: bool> Recurrence for Find<LAST> {
+    type Item = Bool;
+    const GIVES: DType = DType::F64;
+    const START: [f64; 2] = [0.0, -1.0];
+    const NUMBERED: bool = true;
+
+    fn line(x: Run<Bool>) -> [f64; 2] {
+        let mut flags = items(x).map(|flag| flag.0 != 0);
+        let found = if LAST { flags.rposition(|flag| flag) } else { flags.position(|flag| flag) };
+        found.map_or(Self::START, |position| [0.0, position as f64])
+    }
+
+    fn merge([_, a]: [f64; 2], [_, b]: [f64; 2]) -> [f64; 2] {
+        [0.0, if LAST || a.min(b) < 0.0 { a.max(b) } else { a.min(b) }]
+    }
+}
+pub(super) static FIRST: Kernel = kernel::<Find<false>>();
+pub(super) static LAST: Kernel = kernel::<Find<true>>();
+
+/// The first number times two to the power of the second, which takes what the first cannot hold.
+struct Product;
+
+impl Product {
+    #[cold]
+    fn merge_apart([a, i]: [f64; 2], [b, j]: [f64; 2]) -> [f64; 2] {
+        let ((a, k), (b, l)) = (libm::frexp(a), libm::frexp(b));
+        [a * b, i + j + f64::from(k + l)]
+    }
+}
+
+impl Recurrence for Product {
+    type Item = f64;
+    const START: [f64; 2] = [1.0, 0.0];
+
+    fn line(x: Run<f64>) -> [f64; 2] {
+        items(x).fold(Self::START, |product, x| Self::merge(product, [x, 0.0]))
+    }
+
+    #[inline(always)]
+    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+        let product = a[0] * b[0];
+        if product.is_normal() || a[0] == 0.0 {
+            [product, a[1] + b[1]]
+        } else {
+            Self::merge_apart(a, b)
+        }
+    }
+}
+pub(super) static PRODUCT: Kernel = kernel::<Product>();
+
+struct Information;
+
+impl Recurrence for Information {
+    type Item = f64;
+
+    fn line(x: Run<f64>) -> [f64; 2] {
+        [items(x).filter(|&p| p != 0.0).fold(0.0, |sum, p| sum + p * libm::log(p)), 0.0]
+    }
+
+    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+        Count::merge(a, b)
+    }
+}
+pub(super) static INFORMATION: Kernel = kernel::<Information>();
+
+struct Exponentials;
+
+impl Recurrence for Exponentials {
+    type Item = f64;
+    const START: [f64; 2] = [f64::NEG_INFINITY, 0.0];
+
+    fn line(x: Run<f64>) -> [f64; 2] {
+        items(x).fold(Self::START, |partial, x| Self::merge(partial, [x, 1.0]))
+    }
+
+    #[inline(always)]
+    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+        let ([high, above], [low, below]) = if b[0] > a[0] { (b, a) } else { (a, b) };
+        // Equal infinities have no difference.
+        [high, above + if low == high { below } else { below * libm::exp(low - high) }]
+    }
+}
+pub(super) static EXPONENTIALS: Kernel = kernel::<Exponentials>();

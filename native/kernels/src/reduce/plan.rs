@@ -1,0 +1,351 @@
+//! Cuts a reduction into tiles of outputs, and each tile's terms into panels.
+//!
+//! Unlike [`Lockstep`](nd4j_array::Lockstep), it keeps the axes that lead to other outputs apart
+//! from those that are folded, and hands out one of each at a time, so that a kernel can run its
+//! vectors along either. A plan depends on lengths and strides alone.
+
+use std::marker::PhantomData;
+
+use nd4j_array::{DType, Line, TASK_LEN, View};
+use smallvec::SmallVec;
+
+use super::grid::{Grid, OUTPUTS, Panel, TERMS};
+
+/// The most outputs in a tile: few enough for their totals to stay in the first cache.
+const TILE_WIDTH: usize = 1024;
+/// The terms in a panel whose outputs are adjacent in memory.
+const ACROSS_DEPTH: usize = 64;
+/// A panel with fewer elements costs more to start than to compute.
+const SMALL_PANEL: usize = 64;
+
+/// Some of an array's axes: bit `k` stands for axis `k`. Bits beyond the rank mean nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AxisSet(pub u64);
+
+impl AxisSet {
+    /// Every axis, whatever the rank.
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// Whether `axis` is one of them.
+    #[inline(always)]
+    pub fn contains(self, axis: usize) -> bool {
+        self.0 >> axis & 1 == 1
+    }
+
+    /// The lengths of those of `view`'s axes that are in the set.
+    #[inline]
+    pub fn lengths(self, view: &View) -> impl Iterator<Item = usize> {
+        let axes = view.axes().iter().enumerate();
+        axes.filter(move |&(k, _)| self.contains(k)).map(|(_, axis)| axis.len)
+    }
+
+    /// The product of [`Self::lengths`], which can saturate only for an empty view.
+    #[inline]
+    pub fn count(self, view: &View) -> usize {
+        self.lengths(view).fold(1, usize::saturating_mul)
+    }
+
+    /// The axes that are not in the set.
+    #[inline]
+    #[must_use]
+    pub fn others(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+/// What a kernel needs to know about the order of its terms.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Terms {
+    Unordered,
+    /// They may come in any order, but with their row-major positions.
+    Numbered,
+    RowMajor,
+}
+
+#[derive(Clone, Copy)]
+struct Loop {
+    len: usize,
+    /// Of `x`, of `y`, and of the result for outputs or the position for terms.
+    strides: [isize; 3],
+}
+
+impl Loop {
+    const ONCE: Self = Self { len: 1, strides: [0; 3] };
+
+    fn spread(&self) -> usize {
+        self.strides[0].unsigned_abs().saturating_add(self.strides[1].unsigned_abs())
+    }
+
+    #[inline(always)]
+    fn continues(&self, inner: &Self) -> bool {
+        (0..3).all(|k| inner.strides[k].checked_mul(inner.len as isize) == Some(self.strides[k]))
+    }
+
+    #[inline(always)]
+    fn advance(&self, offsets: &mut [isize; 3], steps: usize) {
+        (0..3).for_each(|k| offsets[k] += steps as isize * self.strides[k]);
+    }
+}
+
+/// The loops over one side, whose innermost is cut into segments.
+struct Side {
+    inner: Loop,
+    outer: SmallVec<[Loop; 2]>,
+    segment_len: usize,
+    segments: usize,
+    /// The product of the outer lengths.
+    rounds: usize,
+}
+
+impl Side {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { inner: Loop::ONCE, outer: SmallVec::new(), segment_len: 1, segments: 1, rounds: 1 }
+    }
+
+    /// Adds a loop outside the others, as part of the last one if it continues that.
+    #[inline(always)]
+    fn push(&mut self, next: Loop) {
+        if self.inner.len == 1 {
+            self.inner = next;
+            return;
+        }
+        let last = self.outer.last_mut().unwrap_or(&mut self.inner);
+        if next.continues(last) {
+            last.len *= next.len;
+        } else {
+            self.outer.push(next);
+        }
+    }
+
+    /// Puts the loops in memory order, and joins those that then continue each other.
+    fn sort(&mut self) {
+        let mut loops = std::mem::take(&mut self.outer);
+        loops.insert(0, std::mem::replace(&mut self.inner, Loop::ONCE));
+        loops.sort_by_key(Loop::spread);
+        loops.into_iter().for_each(|each| self.push(each));
+    }
+
+    fn longest_outer(&self) -> usize {
+        self.outer.iter().map(|each| each.len).max().unwrap_or(0)
+    }
+
+    fn promote_longest(&mut self) {
+        if let Some(longest) = self.outer.iter_mut().max_by_key(|each| each.len) {
+            std::mem::swap(longest, &mut self.inner);
+        }
+    }
+
+    /// Cuts the inner loop into segments of about equal length, and at most `most`.
+    #[inline(always)]
+    fn cut(&mut self, most: usize) {
+        self.segment_len = self.inner.len;
+        if self.inner.len > most {
+            let even = self.inner.len.div_ceil(self.inner.len.div_ceil(most));
+            self.segment_len = even.next_multiple_of(ACROSS_DEPTH).min(most);
+            self.segments = self.inner.len.div_ceil(self.segment_len);
+        }
+        self.rounds = self.outer.iter().map(|each| each.len).product();
+    }
+
+    #[inline(always)]
+    fn stretch(&self, segment: usize, mut round: usize) -> Stretch {
+        assert!(segment < self.segments && round < self.rounds);
+        let (start, mut offsets) = (segment * self.segment_len, [0; 3]);
+        self.inner.advance(&mut offsets, start);
+        for each in &self.outer {
+            each.advance(&mut offsets, round % each.len);
+            round /= each.len;
+        }
+        Stretch { offsets, len: self.segment_len.min(self.inner.len - start) }
+    }
+}
+
+/// One segment of a side's inner loop.
+struct Stretch {
+    offsets: [isize; 3],
+    len: usize,
+}
+
+/// Operands that are not empty, with the loops that visit them.
+pub(super) struct Plan<'a> {
+    /// The first elements of `x`, `y` and the result.
+    firsts: [*mut u8; 3],
+    dtypes: [DType; 3],
+    outputs: Side,
+    terms: Side,
+    inner: usize,
+    memory: PhantomData<&'a ()>,
+}
+
+// SAFETY: as for the views that it is made from.
+unsafe impl Sync for Plan<'_> {}
+
+impl<'a> Plan<'a> {
+    #[inline(always)]
+    fn over(firsts: [*mut u8; 3], dtypes: [DType; 3]) -> Self {
+        let (outputs, terms) = (Side::new(), Side::new());
+        Self { firsts, dtypes, outputs, terms, inner: TERMS, memory: PhantomData }
+    }
+
+    /// Folds two lines into the first element of a third. Panics if a line is too short.
+    #[inline(always)]
+    pub fn of_lines(lines @ [x, y, z]: [Line<'a>; 3]) -> Self {
+        assert!(x.len() == y.len() && !x.is_empty() && !z.is_empty());
+        let mut plan = Self::over(lines.map(Line::address), lines.map(Line::dtype));
+        plan.terms.inner = Loop { len: x.len(), strides: [x.stride(), y.stride(), 1] };
+        plan.terms.cut(TASK_LEN);
+        plan
+    }
+
+    /// Folds `axes` of `x` and `y`, which have one shape, into `z` in row-major order. Panics if it
+    /// does not have one element for each output.
+    #[inline(always)]
+    pub fn new([x, y]: [&View<'a>; 2], axes: AxisSet, z: Line<'a>, order: Terms) -> Self {
+        assert!(x.rank() == y.rank() && !x.is_empty());
+        let dtypes = [x.dtype(), y.dtype(), z.dtype()];
+        let mut plan = Self::over([x.address(), y.address(), z.address()], dtypes);
+        let (mut outputs, mut position_step) = (1, isize::from(order == Terms::Numbered));
+        for (k, (own, other)) in x.axes().iter().zip(y.axes()).enumerate().rev() {
+            assert_eq!(own.len, other.len);
+            let along = |third| Loop { len: own.len, strides: [own.stride, other.stride, third] };
+            if own.len > 1 && axes.contains(k) {
+                plan.terms.push(along(position_step));
+                position_step *= own.len as isize;
+            } else if own.len > 1 {
+                plan.outputs.push(along(z.stride().wrapping_mul(outputs as isize)));
+                outputs *= own.len;
+            }
+        }
+        assert_eq!(outputs, z.len());
+        if !(plan.outputs.outer.is_empty() && plan.terms.outer.is_empty()) {
+            plan.choose_inner_loops(order);
+        }
+        plan.cut();
+        plan
+    }
+
+    #[inline(never)]
+    fn choose_inner_loops(&mut self, order: Terms) {
+        self.outputs.sort();
+        let mut longest_terms = 0;
+        if order != Terms::RowMajor {
+            self.terms.sort();
+            longest_terms = self.terms.longest_outer();
+        }
+        let longest_outputs = self.outputs.longest_outer();
+        let area = self.outputs.inner.len * self.terms.inner.len;
+        if area < SMALL_PANEL && longest_outputs.max(longest_terms) >= SMALL_PANEL {
+            let by_terms = longest_terms > longest_outputs;
+            (if by_terms { &mut self.terms } else { &mut self.outputs }).promote_longest();
+        }
+    }
+
+    #[inline(always)]
+    fn cut(&mut self) {
+        let (outputs, terms) = (self.outputs.inner, self.terms.inner);
+        if outputs.len > 1 && (terms.len == 1 || outputs.spread() < terms.spread()) {
+            self.inner = OUTPUTS;
+        }
+        let (long, short) = (TASK_LEN.min(terms.len), TILE_WIDTH.min(outputs.len));
+        if self.inner == OUTPUTS {
+            self.outputs.cut(TILE_WIDTH);
+            self.terms.cut(ACROSS_DEPTH.max(TASK_LEN >> short.next_power_of_two().ilog2()));
+        } else {
+            self.outputs.cut(TILE_WIDTH.min((2 * TASK_LEN) >> long.ilog2()));
+            self.terms.cut(TASK_LEN);
+        }
+    }
+
+    /// The types of `x`, `y` and the result.
+    #[inline(always)]
+    pub fn dtypes(&self) -> [DType; 3] {
+        self.dtypes
+    }
+
+    #[inline(always)]
+    pub fn tiles(&self) -> usize {
+        self.outputs.segments * self.outputs.rounds
+    }
+
+    /// The most outputs in a tile.
+    #[inline(always)]
+    pub fn tile_width(&self) -> usize {
+        self.outputs.segment_len
+    }
+
+    /// The number of terms in each output.
+    #[inline(always)]
+    pub fn terms(&self) -> usize {
+        self.terms.inner.len * self.terms.rounds
+    }
+
+    /// The number of panels in each tile.
+    #[inline(always)]
+    pub fn panels(&self) -> usize {
+        self.terms.segments * self.terms.rounds
+    }
+
+    /// The size of the work: each output's terms, added up.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.outputs.inner.len * self.outputs.rounds * self.terms()
+    }
+
+    /// Consecutive tiles share a segment, so that an operand that the outer loops repeat stays in
+    /// the cache. Panics if there is no such tile.
+    #[inline(always)]
+    pub fn tile(&self, index: usize) -> Tile<'_, 'a> {
+        let (segment, round) = divide(index, self.outputs.rounds);
+        Tile { plan: self, outputs: self.outputs.stretch(segment, round) }
+    }
+
+    #[inline(always)]
+    fn address(&self, operand: usize, offset: isize) -> *mut u8 {
+        self.firsts[operand].wrapping_offset(offset * self.dtypes[operand].size() as isize)
+    }
+}
+
+/// Outputs whose totals are gathered together.
+pub(super) struct Tile<'p, 'a> {
+    plan: &'p Plan<'a>,
+    outputs: Stretch,
+}
+
+impl<'a> Tile<'_, 'a> {
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.outputs.len
+    }
+
+    /// Where its results go.
+    #[inline(always)]
+    pub fn target(&self) -> Line<'a> {
+        let Self { plan, outputs } = self;
+        let (first, stride) = (plan.address(2, outputs.offsets[2]), plan.outputs.inner.strides[2]);
+        // SAFETY: the loops over outputs number the result's elements, one each.
+        unsafe { Line::from_raw(first, plan.dtypes[2], outputs.len, stride) }
+    }
+
+    /// Panics if there is no such panel.
+    #[inline(always)]
+    pub fn panel(&self, index: usize) -> Panel<'a> {
+        let Self { plan, outputs } = self;
+        let (round, segment) = divide(index, plan.terms.segments);
+        let terms = plan.terms.stretch(segment, round);
+        let grid = |k: usize| {
+            let first = plan.address(k, outputs.offsets[k] + terms.offsets[k]);
+            let strides = [plan.outputs.inner.strides[k], plan.terms.inner.strides[k]];
+            // SAFETY: the two sides' loops are this operand's axes, and each stretch is in range.
+            unsafe { Grid::from_raw(first, plan.dtypes[k], [outputs.len, terms.len], strides) }
+        };
+        let (position, step) = (terms.offsets[2] as usize, plan.terms.inner.strides[2] as usize);
+        Panel { x: grid(0), y: grid(1), inner: plan.inner, output: 0, position, step }
+    }
+}
+
+/// Quotient and remainder. A division would show in the time of a small call.
+#[inline(always)]
+fn divide(index: usize, len: usize) -> (usize, usize) {
+    if index < len { (0, index) } else { (index / len, index % len) }
+}

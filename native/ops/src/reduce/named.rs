@@ -1,0 +1,136 @@
+//! The reductions that ND4J calls by name.
+
+use nd4j_array::{DType, Dims, Error, Overlap, Result, View};
+use nd4j_kernels::reduce::{AxisSet, Running};
+
+use super::pairs::Arranged;
+use super::{Op, Reducer, running};
+use crate::custom::{Call, CustomOp, Output, outputs, read_integers};
+
+/// How ND4J spells "every axis".
+const WHOLE_ARRAY: i64 = i32::MAX as i64;
+
+/// The type of a result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gives {
+    Same,
+    /// The input's if it is floating, else the default one.
+    Floating,
+    /// The first type argument, else INT64.
+    Index,
+}
+
+macro_rules! reduction {
+    ($name:literal, $gives:ident, $op:ident $(or $corrected:ident)?) => {
+        CustomOp {
+            name: $name,
+            shapes: |call| Ok(vec![output(call, Gives::$gives)?]),
+            run: |call, given| {
+                let op = Op::$op;
+                $(let op = if switch(call, 1) { Op::$corrected } else { op };)?
+                run(call, given, Gives::$gives, [op])
+            },
+        }
+    };
+}
+
+pub(crate) const NAMED: &[CustomOp] = &[
+    reduction!("argmax", Index, ArgMax),
+    reduction!("argmin", Index, ArgMin),
+    reduction!("argamax", Index, ArgMaxMagnitude),
+    reduction!("argamin", Index, ArgMinMagnitude),
+    reduction!("reduce_sum", Same, Sum),
+    reduction!("reduce_prod", Same, Product),
+    reduction!("reduce_max", Same, Max),
+    reduction!("reduce_min", Same, Min),
+    reduction!("reduce_mean", Floating, Mean),
+    reduction!("reduce_norm1", Floating, Norm1),
+    reduction!("reduce_norm2", Floating, Norm2),
+    reduction!("reduce_norm_max", Floating, MaxMagnitude),
+    reduction!("reduce_sqnorm", Floating, SquaredNorm),
+    reduction!("reduce_logsumexp", Floating, LogSumExp),
+    reduction!("reduce_variance", Floating, Variance or SampleVariance),
+    reduction!("reduce_stdev", Floating, Deviation or SampleDeviation),
+    CustomOp {
+        name: "moments",
+        shapes: |call| Ok(vec![output(call, Gives::Floating)?; 2]),
+        run: |call, given| run(call, given, Gives::Floating, [Op::Mean, Op::Variance]),
+    },
+    CustomOp {
+        name: "cumsum",
+        shapes: running::shapes,
+        run: |call, given| running::accumulate(Running::Sum, call, given),
+    },
+    CustomOp {
+        name: "cumprod",
+        shapes: running::shapes,
+        run: |call, given| running::accumulate(Running::Product, call, given),
+    },
+    CustomOp { name: "ismax", shapes: running::shapes, run: running::mark_greatest },
+];
+
+/// The axes in the second input if there is one, else those in `numbers`. None means all.
+pub(super) fn axes(call: &Call, numbers: &[i64]) -> Result<AxisSet> {
+    let x = call.input(0)?;
+    let read = call.inputs.get(1).map(|axes| read_integers(call.isa, axes)).transpose()?;
+    let numbers = read.as_deref().unwrap_or(numbers);
+    if numbers.is_empty() {
+        return Ok(AxisSet::ALL);
+    }
+    numbers.iter().try_fold(AxisSet(0), |axes, &number| match number {
+        WHOLE_ARRAY => Ok(AxisSet::ALL),
+        0 | -1 if x.rank() == 0 => Ok(AxisSet::ALL),
+        _ => Ok(AxisSet(axes.0 | 1 << x.axis(number)?)),
+    })
+}
+
+/// Switches come as booleans, or from older callers as reals.
+fn switch(call: &Call, index: usize) -> bool {
+    call.flag(index).unwrap_or_else(|| call.reals.get(index).is_some_and(|&real| real != 0.0))
+}
+
+fn output(call: &Call, gives: Gives) -> Result<Output> {
+    let (x, axes) = (call.input(0)?, axes(call, call.integers)?);
+    let dtype = match gives {
+        Gives::Index => call.dtypes.first().copied().unwrap_or(DType::I64),
+        Gives::Floating if !x.dtype().is_floating() => call.default_float,
+        _ => x.dtype(),
+    };
+    // As in ND4J, a position in the whole array is always a scalar.
+    let keeps_axes = switch(call, 0) && !(gives == Gives::Index && axes == AxisSet::ALL);
+    let length = |(k, len)| if axes.contains(k) { keeps_axes.then_some(1) } else { Some(len) };
+    let shape: Dims = x.shape().into_iter().enumerate().filter_map(length).collect();
+    Ok(Output::new(&shape, dtype))
+}
+
+fn run<const N: usize>(call: &Call, given: &[View], gives: Gives, ops: [Op; N]) -> Result<()> {
+    let (x, axes) = (call.input(0)?, axes(call, call.integers)?);
+    let (given, expected) = (outputs::<N>(given)?, output(call, gives)?);
+    for z in given {
+        if z.len() != axes.others().count(x) {
+            expected.check_shape(z)?;
+        }
+        if gives == Gives::Index && !holds_positions(z.dtype(), axes.count(x)) {
+            let (dtype, shape) = (z.dtype(), x.shape());
+            return Err(Error::argument(format_args!(
+                "{dtype} cannot hold positions in {shape:?}"
+            )));
+        }
+    }
+    // An earlier output must not change the input of a later one.
+    let shared = given[..N - 1].iter().any(|z| z.overlap(x) != Overlap::None);
+    let copy = shared.then(|| Arranged::copy(call.isa, x, &x.shape(), x.dtype())).transpose()?;
+    let x = copy.as_ref().map_or(x, Arranged::view);
+    ops.into_iter().zip(given).try_for_each(|(op, z)| Reducer::new(call.isa, op, axes).of(x, z))
+}
+
+fn holds_positions(dtype: DType, len: usize) -> bool {
+    let bits = match dtype {
+        DType::Bool => 1,
+        DType::Bf16 => 8,
+        DType::F16 => 11,
+        DType::F32 => f32::MANTISSA_DIGITS as usize,
+        _ => 8 * dtype.size() - usize::from(!dtype.is_unsigned()),
+    };
+    len as u128 <= 1 << bits
+}
