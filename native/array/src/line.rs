@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::{DType, Plain, Run, Scalar};
+use crate::{Axes, Axis, DType, Plain, Run, Scalar, View};
 
 /// Evenly spaced elements of any type. Drivers pass these, and so are compiled once for all types.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,12 @@ impl<'a, T: Scalar> From<Run<'a, T>> for Line<'a> {
     fn from(run: Run<'a, T>) -> Self {
         // SAFETY: these are the run's own slots.
         unsafe { Self::from_raw(run.address(0).cast(), T::DTYPE, run.len(), run.stride()) }
+    }
+}
+
+impl<'a> From<Line<'a>> for View<'a> {
+    fn from(Line { first, len, stride, dtype, memory }: Line<'a>) -> Self {
+        Self { first, dtype, len, axes: Axes::from_slice(&[Axis { len, stride }]), memory }
     }
 }
 
@@ -72,6 +78,26 @@ impl<'a> Line<'a> {
         assert!(start <= self.len && len <= self.len - start);
         let bytes = (start as isize).wrapping_mul(self.stride).wrapping_mul(self.dtype.size() as _);
         Self { first: self.first.wrapping_offset(bytes), len, ..self }
+    }
+
+    /// The first element, seen `len` times; panics if there is none.
+    #[inline(always)]
+    #[must_use]
+    pub fn repeat_first(self, len: usize) -> Self {
+        assert!(self.len > 0);
+        Self { len, stride: 0, ..self }
+    }
+
+    /// A quick test for the usual operands: whether this line is contiguous, and is `input` itself
+    /// or lies well apart from it. Element-wise work may then read one while it writes the other.
+    #[inline(always)]
+    pub fn may_replace(self, input: Line) -> bool {
+        let (width, input_width) = (self.dtype.size(), input.dtype.size());
+        let input_bytes = if input.stride == 0 { input_width } else { input.len * input_width };
+        let gap = self.first.addr().wrapping_sub(input.first.addr());
+        (self.stride == 1 && matches!(input.stride, 0 | 1))
+            && ((gap >= input_bytes && gap.wrapping_neg() >= self.len * width)
+                || (gap == 0 && input.stride == 1 && width == input_width))
     }
 
     /// The elements as any type of their width; panics for another width.

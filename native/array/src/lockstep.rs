@@ -31,6 +31,11 @@ impl<'v, 'a, const N: usize> Lockstep<'v, 'a, N> {
         self.nest.as_ref().map_or(0, Nest::tasks)
     }
 
+    /// The stride that every line of each view has.
+    pub fn strides(&self) -> [isize; N] {
+        self.nest.as_ref().map_or([1; N], Nest::strides)
+    }
+
     /// Calls `body` on each set of lines in a task.
     pub fn for_each(&self, task: usize, mut body: impl FnMut([Line<'a>; N])) {
         self.nest.as_ref().expect("an empty shape has no tasks").for_each(task, &mut |piece| {

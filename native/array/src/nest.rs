@@ -78,6 +78,10 @@ impl<const N: usize> Nest<N> {
         Self { run, segment_len, segments, loops, pieces, pieces_per_task }
     }
 
+    pub fn strides(&self) -> [isize; N] {
+        self.run.strides
+    }
+
     pub fn tasks(&self) -> usize {
         self.pieces.div_ceil(self.pieces_per_task)
     }

@@ -4,6 +4,7 @@
 //! - `simd` and [`Isa`]: what differs between instruction sets and element types.
 //! - `loops`: one vector loop per shape of work (sum, update, search, copy) on a single
 //!   [`Run`](nd4j_array::Run). They own unrolling and tails.
+//! - [`math`] and [`map`]: elementary functions, and the loops for element-wise formulas.
 //! - [`traverse`] and [`threads`]: any view, overlap, and parallel tasks.
 //! - [`level1`] and [`convert`]: routines, each little more than its formula.
 //!
@@ -14,6 +15,8 @@ pub mod convert;
 mod isa;
 pub mod level1;
 mod loops;
+pub mod map;
+pub mod math;
 pub mod random;
 pub mod reduce;
 pub mod simd;

@@ -7,6 +7,7 @@ use num_complex::Complex;
 
 use super::Cpu;
 use crate::convert::Cast;
+use crate::math::Tables;
 
 /// The native vector of `F`.
 pub type Vector<S, F> = <F as SimdFloatElement>::Native<S>;
@@ -19,7 +20,7 @@ pub type Words<S, T> = <<T as Scalar>::Bits as SimdIntElement>::Native<S>;
 pub type Pack<S, F> = [Vector<S, F>; 2];
 
 /// A type that arithmetic is done in: `f32` or `f64`.
-pub trait Float: SimdFloatElement + num_traits::Float + Real<Float = Self> {
+pub trait Float: SimdFloatElement + num_traits::Float + Real<Float = Self> + Tables {
     /// Multiplying by this makes room for the square of any finite value, and dividing by it keeps
     /// the square of any subnormal one normal. It is a power of two, so both are exact.
     const SQUARE_ROOM: Self;

@@ -1,5 +1,96 @@
 //! Ops that compute each element from the same position of their inputs.
+//!
+//! One engine serves every formula of `nd4j-formulas`. `align` gives the inputs the output's shape
+//! and settles overlap, `Lockstep` cuts the three into lines, and `plan` picks the type to compute
+//! in and feeds each line to the kernel, converting block by block where it must.
 
-use crate::custom::CustomOp;
+mod align;
+mod named;
+mod plan;
+mod select;
+mod softmax;
+mod stage;
 
-pub(crate) const NAMED: &[CustomOp] = &[];
+pub use align::Pairing;
+pub(crate) use named::NAMED;
+use nd4j_array::{Error, Line, Result, Run, TASK_LEN, View, with_type};
+pub use nd4j_formulas::Formula;
+use nd4j_kernels::Isa;
+use nd4j_kernels::convert::Cast;
+pub use select::{Test, Tested, mark, select};
+pub use softmax::softmax;
+
+use self::plan::Plan;
+use crate::Number;
+
+/// A formula with its parameters.
+#[derive(Clone, Copy)]
+pub struct Op {
+    /// What to compute.
+    pub formula: &'static Formula,
+    /// Whether the formula gets y first, as for `rsub`.
+    pub reversed: bool,
+    /// The formula's constants.
+    pub constants: [f64; 2],
+}
+
+impl From<&'static Formula> for Op {
+    fn from(formula: &'static Formula) -> Self {
+        Self { formula, reversed: false, constants: [0.0; 2] }
+    }
+}
+
+/// z = op(x, y). A formula of one input is given it twice.
+pub fn apply(isa: Isa, op: Op, x: &View, y: &View, pairing: Pairing, z: &View) -> Result<()> {
+    let plan = Plan::new(isa, op, x.dtype(), y.dtype(), z.dtype());
+    run(&plan, x, y, pairing, z)
+}
+
+fn run(plan: &Plan, x: &View, y: &View, pairing: Pairing, z: &View) -> Result<()> {
+    if plan.divides_integers() && !z.is_empty() {
+        refuse_zero(plan.arranged(x, y)[1])?;
+    }
+    align::for_each(plan.isa, [x, y], pairing, z, &|lines| plan.run(lines))
+}
+
+/// [`apply`] for lines of one length, which spares short ones all planning.
+#[inline]
+pub fn apply_to_lines(isa: Isa, op: Op, [x, y, z]: [Line; 3]) -> Result<()> {
+    run_lines(&Plan::new(isa, op, x.dtype(), y.dtype(), z.dtype()), [x, y, z])
+}
+
+#[inline(always)]
+fn run_lines(plan: &Plan, [x, y, z]: [Line; 3]) -> Result<()> {
+    if z.len() <= TASK_LEN && !plan.divides_integers() && z.may_replace(x) && z.may_replace(y) {
+        plan.run([x, y, z]);
+        return Ok(());
+    }
+    run(plan, &x.into(), &y.into(), Pairing::Broadcast, &z.into())
+}
+
+/// z = op(x, value). The value takes the array's type, unless that is an integer type which
+/// cannot hold it: half of an INT32 3 is not computed as 3 × 0.
+pub fn apply_with_number(isa: Isa, op: Op, x: &View, value: Number, z: &View) -> Result<()> {
+    let mut slot = 0;
+    let (plan, y) = Plan::with_number(isa, op, x.dtype(), value, z.dtype(), &mut slot);
+    run(&plan, x, &y.into(), Pairing::RowMajor, z)
+}
+
+/// [`apply_with_number`] for lines of one length.
+#[inline]
+pub fn apply_to_lines_with_number(isa: Isa, op: Op, x: Line, value: Number, z: Line) -> Result<()> {
+    let mut slot = 0;
+    let (plan, y) = Plan::with_number(isa, op, x.dtype(), value, z.dtype(), &mut slot);
+    run_lines(&plan, [x, y.repeat_first(z.len()), z])
+}
+
+fn refuse_zero(divisor: &View) -> Result<()> {
+    let found = with_type!(divisor.dtype(), T => {
+        let has_zero = |run: Run<T>, _: Run<T>| {
+            let distinct = if run.stride() == 0 { run.len().min(1) } else { run.len() };
+            (0..distinct).fold(false, |found, i| found | (run.get(i).cast::<i64>() == 0))
+        };
+        nd4j_kernels::traverse::reduce(divisor.elements(), divisor.elements(), has_zero, |a, b| a | b)
+    });
+    if found { Err(Error::division_by_zero()) } else { Ok(()) }
+}

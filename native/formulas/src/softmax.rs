@@ -1,0 +1,163 @@
+//! Softmax and its logarithm, with vectors along each row or across rows.
+
+use fearless_simd::prelude::*;
+use nd4j_array::{DType, Line, Run};
+use nd4j_kernels::math::{Lanes, Splat};
+use nd4j_kernels::simd::{Access, Contiguous, Cpu};
+use nd4j_kernels::{Float, Isa, dispatch};
+
+/// Terms that a lane adds in its own precision before they join a wider total.
+const DEPTH: usize = 16;
+
+/// Equally spaced rows.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    starts: Line<'a>,
+    step: isize,
+}
+
+impl<'a> Rows<'a> {
+    /// Rows that start at the elements of `starts`, and go on `step` elements at a time.
+    ///
+    /// # Safety
+    /// Each row must be valid during `'a` for the length that [`softmax`] is given.
+    pub unsafe fn new(starts: Line<'a>, step: isize) -> Self {
+        Self { starts, step }
+    }
+
+    /// `len` adjacent elements, from element `position` of row `row`.
+    ///
+    /// # Safety
+    /// Those elements must belong to the rows.
+    #[inline(always)]
+    unsafe fn run<F: Float>(self, row: usize, position: usize, len: usize) -> Run<'a, F> {
+        let first =
+            self.starts.run::<F>().address(row).wrapping_offset(position as isize * self.step);
+        // SAFETY: passed on from the caller.
+        unsafe { Line::from_raw(first.cast(), F::DTYPE, len, 1) }.run()
+    }
+}
+
+/// Normalises rows of `len` FLOAT or DOUBLE elements. `z` is apart from `x`, or the same.
+///
+/// # Panics
+/// Unless both have contiguous rows, or both have contiguous starts.
+pub fn softmax(isa: Isa, x: Rows, z: Rows, len: usize, logarithm: bool) {
+    match x.starts.dtype() {
+        DType::F32 => rows::<f32>(isa, x, z, len, logarithm),
+        _ => rows::<f64>(isa, x, z, len, logarithm),
+    }
+}
+
+fn rows<F: Float>(isa: Isa, x: Rows, z: Rows, len: usize, logarithm: bool) {
+    let count = x.starts.len();
+    assert_eq!(count, z.starts.len());
+    if x.step == 1 && z.step == 1 {
+        dispatch!(isa, simd => for row in 0..count {
+            // SAFETY: these are whole rows.
+            let (x, z) = unsafe { (x.run::<F>(row, 0, len), z.run::<F>(row, 0, len)) };
+            along(simd, x, z, logarithm);
+        });
+    } else {
+        assert!(count == 1 || (x.starts.stride() == 1 && z.starts.stride() == 1));
+        dispatch!(isa, simd => across::<_, F>(simd, x, z, len, logarithm));
+    }
+}
+
+/// Up to a vector of a contiguous run. Lanes past its end are minus infinity, and so add nothing.
+#[inline(always)]
+fn load<S: Cpu, F: Float>(simd: S, run: Run<F>, at: usize) -> Lanes<S, F> {
+    let count = run.len().saturating_sub(at);
+    // SAFETY: every run here is contiguous, and the count stops at its end.
+    let stored = unsafe { Contiguous::load(simd, run, at, count) };
+    let values = Lanes(F::unpack(simd, [stored; 2])[0]);
+    if count >= Lanes::<S, F>::LEN {
+        return values;
+    }
+    let loaded = nd4j_kernels::math::Flags(SimdMask::from_bitmask(simd, (1 << count) - 1));
+    loaded.select(values, f64::NEG_INFINITY)
+}
+
+#[inline(always)]
+fn store<S: Cpu, F: Float>(simd: S, values: Lanes<S, F>, run: Run<F>, at: usize) {
+    let [stored, _] = F::pack(simd, [values.0; 2]);
+    // SAFETY: as for `load`.
+    unsafe { Contiguous::store::<S, F>(stored, run, at, run.len().saturating_sub(at)) };
+}
+
+#[inline(always)]
+fn along<S: Cpu, F: Float>(simd: S, x: Run<F>, z: Run<F>, logarithm: bool) {
+    let lanes = Lanes::<S, F>::LEN;
+    let mut top = load(simd, x, 0);
+    for at in (lanes..x.len()).step_by(lanes) {
+        top = top.at_least(load(simd, x, at));
+    }
+    let top = top.like(top.0.reduce_max().cast::<f64>());
+
+    // The last vector stays in a register: a partial store could not be forwarded to its load.
+    let last = (x.len() - 1) / lanes * lanes;
+    let tail = (load(simd, x, last) - top).exp();
+    let mut total = F::accumulate::<S>(S::f64s::splat(simd, 0.0), tail.0);
+    for block in (0..last).step_by(DEPTH * lanes) {
+        let mut sum = top.like(0.0);
+        for at in (block..last.min(block + DEPTH * lanes)).step_by(lanes) {
+            let term = (load(simd, x, at) - top).exp();
+            sum = sum + term;
+            if !logarithm {
+                store(simd, term, z, at);
+            }
+        }
+        total = F::accumulate::<S>(total, sum.0);
+    }
+
+    let total = top.like(total.reduce_sum());
+    if logarithm {
+        let log = total.log();
+        for at in (0..x.len()).step_by(lanes) {
+            store(simd, load(simd, x, at) - top - log, z, at);
+        }
+    } else {
+        for at in (0..last).step_by(lanes) {
+            store(simd, load(simd, z, at) / total, z, at);
+        }
+        store(simd, tail / total, z, last);
+    }
+}
+
+#[inline(always)]
+fn across<'a, S: Cpu, F: Float>(simd: S, x: Rows<'a>, z: Rows<'a>, len: usize, logarithm: bool) {
+    let (count, lanes) = (x.starts.len(), Lanes::<S, F>::LEN);
+    for row in (0..count).step_by(lanes) {
+        let column = {
+            #[inline(always)]
+            // SAFETY: the rows' starts are adjacent, and every position below is under `len`.
+            |rows: Rows<'a>, position| unsafe {
+                rows.run::<F>(row, position, lanes.min(count - row))
+            }
+        };
+        let mut top = f64::NEG_INFINITY.lanes(simd);
+        for position in 0..len {
+            top = top.at_least(load(simd, column(x, position), 0));
+        }
+        // Kahan's sum, since each lane has a whole row to add.
+        let (mut total, mut lost) = (top.like(0.0), top.like(0.0));
+        for position in 0..len {
+            let term = (load(simd, column(x, position), 0) - top).exp();
+            let next = total + (term + lost);
+            (total, lost) = (next, (term + lost) - (next - total));
+            if !logarithm {
+                store(simd, term, column(z, position), 0);
+            }
+        }
+        let log = if logarithm { total.log() } else { total };
+        for position in 0..len {
+            let value = load(simd, column(if logarithm { x } else { z }, position), 0);
+            store(
+                simd,
+                if logarithm { value - top - log } else { value / total },
+                column(z, position),
+                0,
+            );
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Gives inputs the output's shape, and walks the three as if the inputs had been copied first.
+
+use nd4j_array::{Dims, Error, Line, Lockstep, Overlap, Result, Scratch, View};
+use nd4j_kernels::{Isa, threads};
+
+use crate::assign;
+
+/// How an input of another shape meets the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairing {
+    /// By NumPy's broadcasting. Failing that, axes of length one are ignored.
+    Broadcast,
+    /// The same, and failing that, equal lengths pair up in row-major order.
+    RowMajor,
+    /// A shorter input spans the output's axes whose bits are set, and repeats along the others.
+    Along(u64),
+}
+
+impl Pairing {
+    /// The shape in which `input` broadcasts to `z`, if it is not its own.
+    fn reshaping(self, input: &View, z: &View) -> Option<Dims> {
+        let mut shape = z.shape();
+        if let Self::Along(axes) = self
+            && input.len() != z.len()
+        {
+            (0..shape.len()).filter(|k| axes >> k & 1 == 0).for_each(|k| shape[k] = 1);
+        }
+        let moving = |shape: Dims| shape.into_iter().filter(|&len| len != 1);
+        let pairs = match self {
+            Self::Broadcast => moving(input.shape()).eq(moving(shape.clone())),
+            _ => input.len() == shape.iter().product(),
+        };
+        pairs.then_some(shape)
+    }
+
+    /// `input` with the shape of `z`. It is copied to `spare` if only a copy can take that shape.
+    fn fit<'a>(
+        self,
+        isa: Isa,
+        input: &View<'a>,
+        z: &View,
+        spare: &'a mut Option<Scratch>,
+    ) -> Result<View<'a>> {
+        let target = z.shape();
+        let Some(shape) = self.reshaping(input, z) else {
+            return input.broadcast_to(&target).ok_or_else(|| self.mismatch(input, z));
+        };
+        let reshaped = match input.reshaped(&shape) {
+            Some(view) => view,
+            None => copy(isa, input, &shape, spare)?,
+        };
+        Ok(reshaped.broadcast_to(&target).expect("each axis is the output's, or one"))
+    }
+
+    #[cold]
+    fn mismatch(self, input: &View, z: &View) -> Error {
+        let (from, to) = (input.shape(), z.shape());
+        let Self::Along(bits) = self else {
+            return Error::argument(format_args!("shape {from:?} does not broadcast to {to:?}"));
+        };
+        let axes: Vec<_> = (0..to.len()).filter(|k| bits >> k & 1 == 1).collect();
+        Error::argument(format_args!("shape {from:?} does not span axes {axes:?} of {to:?}"))
+    }
+}
+
+fn copy<'a>(
+    isa: Isa,
+    input: &View,
+    shape: &[usize],
+    spare: &'a mut Option<Scratch>,
+) -> Result<View<'a>> {
+    let copy = spare.insert(Scratch::new(input.dtype(), shape)?).view();
+    assign(isa, input, copy)?;
+    Ok(copy.clone())
+}
+
+/// Calls `body` on lines of x, y and z that hold the same positions. Each line of z is apart from
+/// all of each input, or is the same as that input's line.
+pub(super) fn for_each(
+    isa: Isa,
+    [x, y]: [&View; 2],
+    pairing: Pairing,
+    z: &View,
+    body: &(dyn Fn([Line; 3]) + Sync),
+) -> Result<()> {
+    let mut spares = [None, None, None, None];
+    let [x_fitted, y_fitted, x_copied, y_copied] = &mut spares;
+    let (mut x_view, mut y_view) = (None, None);
+    let repeats = z.repeats_slots();
+    let x = prepare(isa, x, pairing, z, repeats, [x_fitted, x_copied], &mut x_view)?;
+    let y = prepare(isa, y, pairing, z, repeats, [y_fitted, y_copied], &mut y_view)?;
+
+    let lockstep = Lockstep::new([x, y, z]);
+    // Threads would race on an output that repeats slots.
+    let bytes = if repeats { 0 } else { bytes_touched([x, y, z]) };
+    threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each(task, body));
+    Ok(())
+}
+
+#[inline(always)]
+fn prepare<'v, 'a>(
+    isa: Isa,
+    input: &'v View<'a>,
+    pairing: Pairing,
+    z: &View,
+    z_repeats: bool,
+    [for_fitting, for_overlap]: [&'a mut Option<Scratch>; 2],
+    storage: &'v mut Option<View<'a>>,
+) -> Result<&'v View<'a>> {
+    // Overlap is settled before broadcasting, so that a copy is no larger than the input.
+    let harmless = match input.len() == z.len() && !z_repeats {
+        true => input.overlap(z) != Overlap::Partial,
+        false => input.overlap(z) == Overlap::None,
+    };
+    if harmless && input.same_shape(z) {
+        return Ok(input);
+    }
+    let input = if harmless { input } else { &copy(isa, input, &input.shape(), for_overlap)? };
+    Ok(storage.insert(pairing.fit(isa, input, z, for_fitting)?))
+}
+
+fn bytes_touched(views: [&View; 3]) -> usize {
+    let is_new = |k: &usize| views[..*k].iter().all(|seen| seen.address() != views[*k].address());
+    let widths: usize = (0..3).filter(is_new).map(|k| views[k].dtype().size()).sum();
+    views[2].len().saturating_mul(widths)
+}

@@ -1,0 +1,134 @@
+//! The element-wise ops that ND4J calls by name.
+
+use std::sync::LazyLock;
+
+use nd4j_array::{DType, Error, Result, View, broadcast_dims};
+
+use super::{Formula, Op, Pairing, apply, softmax};
+use crate::custom::{Call, CustomOp, Output, outputs, read_number};
+
+/// A formula that is looked up once.
+macro_rules! formula {
+    ($name:literal) => {{
+        static FOUND: LazyLock<&Formula> =
+            LazyLock::new(|| nd4j_formulas::find($name).expect($name));
+        *FOUND
+    }};
+}
+
+/// `op!(name => formula, fields of Op)`. The fields may use `call`, if it is named.
+macro_rules! op {
+    ($name:literal $(, $($rest:tt)*)?) => { op!($name => $name $(, $($rest)*)?) };
+    ($name:literal => $formula:literal $(, $(|$call:ident|)? $field:ident: $value:expr)?) => {
+        CustomOp {
+            name: $name,
+            shapes: |call| shapes(call, formula!($formula)),
+            run: |call, given| {
+                $($(let $call = call;)?)?
+                run(call, Op { $($field: $value,)? ..formula!($formula).into() }, given)
+            },
+        }
+    };
+}
+
+pub(crate) const NAMED: &[CustomOp] = &[
+    op!("add"),
+    op!("subtract"),
+    op!("multiply"),
+    op!("divide"),
+    op!("realdiv" => "divide"),
+    op!("truncatediv"),
+    op!("floordiv"),
+    op!("floormod"),
+    op!("mod" => "floormod"),
+    op!("reversesubtract" => "subtract", reversed: true),
+    op!("reversedivide" => "divide", reversed: true),
+    op!("reversemod" => "floormod", reversed: true),
+    op!("squaredsubtract"),
+    op!("maximum"),
+    op!("minimum"),
+    op!("Pow" => "pow"),
+    op!("tf_atan2" => "atan2"),
+    op!("equals"),
+    op!("not_equals"),
+    op!("less"),
+    op!("less_equal"),
+    op!("greater" => "less", reversed: true),
+    op!("greater_equal" => "less_equal", reversed: true),
+    op!("boolean_and" => "and"),
+    op!("boolean_or" => "or"),
+    op!("boolean_xor" => "xor"),
+    op!("boolean_not" => "not"),
+    op!("elu", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
+    op!("elu_bp", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
+    op!("clipbyvalue" => "clip", |call| constants: limits(call)?),
+    op!("axpy", |call| constants: [alpha(call)?, 0.0]),
+    CustomOp { name: "softmax", shapes: like_input, run: |call, z| normalise(call, z, false) },
+    CustomOp { name: "log_softmax", shapes: like_input, run: |call, z| normalise(call, z, true) },
+];
+
+fn inputs<'a>(call: &Call<'a>, formula: &Formula) -> Result<[&'a View<'a>; 2]> {
+    Ok([call.input(0)?, call.input(formula.is_binary.into())?])
+}
+
+/// As in ND4J, the result has the type of x, unless only y is floating.
+fn shapes(call: &Call, formula: &Formula) -> Result<Vec<Output>> {
+    let [x, y] = inputs(call, formula)?;
+    let (x_shape, y_shape) = (x.shape(), y.shape());
+    let shape = broadcast_dims(&x_shape, &y_shape)
+        .or_else(|| [x, y].into_iter().find(|input| input.is_empty()).map(View::shape))
+        .ok_or_else(|| {
+            Error::argument(format_args!("shapes {x_shape:?} and {y_shape:?} do not broadcast"))
+        })?;
+    let dtype = match (x.dtype(), y.dtype()) {
+        _ if formula.is_predicate => DType::Bool,
+        (x, y) if x == DType::Bool || (y.is_floating() && !x.is_floating()) => y,
+        (x, _) => x,
+    };
+    let column_major = Output::like(if shape == x_shape { x } else { y }).column_major;
+    Ok(vec![Output { shape, dtype, column_major }])
+}
+
+fn run(call: &Call, op: Op, given: &[View]) -> Result<()> {
+    let ([x, y], [z]) = (inputs(call, op.formula)?, outputs(given)?);
+    if z.is_empty() && (x.is_empty() || y.is_empty()) {
+        return Ok(());
+    }
+    apply(call.isa, op, x, y, Pairing::Broadcast, z)
+}
+
+fn limits(call: &Call) -> Result<[f64; 2]> {
+    let limit = |k| match call.inputs.get(k + 1) {
+        Some(input) => read_number(input).map(|number| number.cast()),
+        None => call.real(k),
+    };
+    match (limit(0)?, limit(1)?) {
+        (least, most) if least <= most => Ok([least, most]),
+        (least, most) => Err(Error::argument(format_args!("{least} to {most} is not a range"))),
+    }
+}
+
+/// A third input comes before an argument. `axpy` does not broadcast or mix types.
+fn alpha(call: &Call) -> Result<f64> {
+    let (x, y) = (call.input(0)?, call.input(1)?);
+    if !x.same_shape(y) || x.dtype() != y.dtype() || !x.dtype().is_floating() {
+        let [x, y] = [x, y].map(|view| format!("{} {:?}", view.dtype(), view.shape()));
+        return Err(Error::argument(format_args!("{x} and {y} need one shape and floating type")));
+    }
+    match call.inputs.get(2) {
+        Some(input) => read_number(input).map(|number| number.cast()).map_err(|e| e.about("alpha")),
+        None => Ok(call.real(0).unwrap_or(1.0)),
+    }
+}
+
+fn like_input(call: &Call) -> Result<Vec<Output>> {
+    Ok(vec![Output::like(call.input(0)?)])
+}
+
+fn normalise(call: &Call, given: &[View], logarithm: bool) -> Result<()> {
+    let (x, [z]) = (call.input(0)?, outputs(given)?);
+    if !x.same_shape(z) {
+        return Output::like(x).check_shape(z);
+    }
+    softmax(call.isa, x, call.integers.first().copied().unwrap_or(-1), logarithm, z)
+}

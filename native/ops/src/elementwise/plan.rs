@@ -1,0 +1,132 @@
+//! Picks the type in which an op computes, and feeds its kernel.
+
+use nd4j_array::{DType, Line, with_type};
+use nd4j_kernels::Isa;
+use nd4j_kernels::convert::{Cast, convert_line};
+use nd4j_kernels::map::{Block, Kernel};
+
+use super::Op;
+use super::stage::{Stage, blocks};
+use crate::Number;
+
+pub(super) struct Plan {
+    pub isa: Isa,
+    op: Op,
+    kernel: Kernel,
+    /// What the kernel reads.
+    computed: DType,
+}
+
+impl Plan {
+    #[inline(always)]
+    pub fn new(isa: Isa, op: Op, x: DType, y: DType, z: DType) -> Self {
+        let computed = match x {
+            DType::F32 | DType::F64 if x == y && (x == z || op.formula.is_predicate) => x,
+            _ => computed_type(&op, x, y, z),
+        };
+        let kernel = op.formula.kernel(computed).expect("the type was chosen to have a kernel");
+        Self { isa, op, kernel, computed }
+    }
+
+    /// The plan for a number as y, and that number, stored in `slot` as the kernel reads it.
+    #[inline(always)]
+    pub fn with_number(
+        isa: Isa,
+        op: Op,
+        x: DType,
+        mut value: Number,
+        z: DType,
+        slot: &mut u64,
+    ) -> (Self, Line<'_>) {
+        let plan = Self::new(isa, op, x, if x.is_floating() { x } else { type_of(value, x) }, z);
+        if op.formula.is_predicate && matches!(x, DType::F16 | DType::Bf16) {
+            // An array that was filled with a number equals that number.
+            value = Number::Real(with_type!(x, T => value.cast::<T>().cast()));
+        }
+        // SAFETY: the slot is borrowed, and as wide as any element.
+        let line = unsafe { Line::from_raw((&raw mut *slot).cast(), plan.computed, 1, 0) };
+        with_type!(plan.computed, T => line.run::<T>().set(0, value.cast()));
+        (plan, line)
+    }
+
+    #[inline(always)]
+    pub fn divides_integers(&self) -> bool {
+        self.op.formula.divides && !self.computed.is_floating()
+    }
+
+    /// The operands in the formula's order.
+    #[inline(always)]
+    pub fn arranged<T>(&self, x: T, y: T) -> [T; 2] {
+        if self.op.reversed { [y, x] } else { [x, y] }
+    }
+
+    #[inline(always)]
+    fn result(&self) -> DType {
+        if self.op.formula.is_predicate { DType::Bool } else { self.computed }
+    }
+
+    /// Computes one line, whose output is apart from each input or the same.
+    #[inline(always)]
+    pub fn run(&self, [x, y, z]: [Line; 3]) {
+        let [x, y] = self.arranged(x, y);
+        let block = Block { x, y, z, constants: self.op.constants };
+        if Stage::suits(x, self.computed) && Stage::suits(y, self.computed) && self.writes_to(z) {
+            (self.kernel)(self.isa, &block);
+        } else {
+            self.run_staged(&block);
+        }
+    }
+
+    #[inline(always)]
+    fn writes_to(&self, z: Line) -> bool {
+        z.dtype() == self.result() && z.stride() == 1
+    }
+
+    #[inline(never)]
+    fn run_staged(&self, whole: &Block) {
+        let (mut for_x, mut for_y, mut for_z) = (Stage::new(), Stage::new(), Stage::new());
+        for [x, y, target] in blocks([whole.x, whole.y, whole.z]) {
+            let x = for_x.read(self.isa, x, self.computed);
+            let y = match self.op.formula.is_binary {
+                true => for_y.read(self.isa, y, self.computed),
+                false => x,
+            };
+            if self.writes_to(target) {
+                (self.kernel)(self.isa, &Block { x, y, z: target, ..*whole });
+            } else {
+                // SAFETY: the kernel writes all of it, and reads none.
+                let z = unsafe { for_z.blank(self.result(), target.len()) };
+                (self.kernel)(self.isa, &Block { x, y, z, ..*whole });
+                convert_line(self.isa, z, target);
+            }
+        }
+    }
+}
+
+/// The narrowest type with a kernel that loses nothing of the inputs or of the output.
+fn computed_type(op: &Op, x: DType, y: DType, z: DType) -> DType {
+    let types = [x, y, if op.formula.is_predicate { x } else { z }];
+    let types = types.map(|dtype| if dtype == DType::Bool { DType::U8 } else { dtype });
+    let any = |test: fn(DType) -> bool| types.into_iter().any(test);
+    if any(DType::is_floating) || !op.formula.takes_integers() || op.constants != [0.0; 2] {
+        let is_wide = |dtype: DType| dtype.size() >= 4 && dtype != DType::F32;
+        return if any(is_wide) || !any(DType::is_floating) { DType::F64 } else { DType::F32 };
+    }
+    match types {
+        [a, b, c] if a == b && b == c => a,
+        _ if !any(|dtype| !dtype.is_unsigned()) => DType::U64,
+        // No integer type orders both a UINT64 and a negative number.
+        _ if op.formula.is_predicate && any(|dtype| dtype == DType::U64) => DType::F64,
+        _ => DType::I64,
+    }
+}
+
+/// The type that a number has beside integers of `dtype`.
+fn type_of(value: Number, dtype: DType) -> DType {
+    let (whole, real): (i64, f64) = (value.cast(), value.cast());
+    if whole as f64 != real || matches!(value, Number::Real(_)) && whole == i64::MAX {
+        return DType::F64;
+    }
+    let fits = with_type!(dtype, T => whole.cast::<T>().cast::<i64>() == whole);
+    if fits && (whole >= 0 || !dtype.is_unsigned()) { dtype } else { DType::I64 }
+}

@@ -1,0 +1,81 @@
+//! Ops that apply one of ND4J's conditions to each element.
+
+use nd4j_array::{Bool, DType, Line, Result, Run, Scalar, View, with_type};
+use nd4j_kernels::Isa;
+use nd4j_kernels::convert::convert_line;
+
+use super::align::{Pairing, for_each};
+use super::stage::{BLOCK, Stage, blocks};
+use crate::Condition;
+
+/// A condition as ND4J describes it.
+#[derive(Clone, Copy)]
+pub struct Test {
+    /// The number of its `ConditionMode`.
+    pub mode: i64,
+    /// What elements are compared with.
+    pub value: f64,
+    /// How far apart equal values may be.
+    pub tolerance: f64,
+}
+
+impl Test {
+    fn on(self, dtype: DType) -> Result<Condition> {
+        Condition::new(self.mode, self.value, self.tolerance, dtype)
+    }
+}
+
+/// Which input a selection tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tested {
+    /// The one that is kept where the test fails.
+    X,
+    /// The one that is taken where it passes.
+    Y,
+}
+
+/// z = whether x passes. The elements of `values`, if given, stand in for the test's own value.
+pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> Result<()> {
+    let condition = test.on(x.dtype())?;
+    for_each(isa, [x, values.unwrap_or(x)], Pairing::RowMajor, z, &|lines| {
+        let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
+        for [x, y, z] in blocks(lines) {
+            let flags = &mut flags[..z.len()];
+            if values.is_none() {
+                condition.mark(isa, x, flags);
+            } else {
+                let x: Run<f64> = for_x.read(isa, x, DType::F64).run();
+                let y: Run<f64> = for_y.read(isa, y, DType::F64).run();
+                for (i, flag) in flags.iter_mut().enumerate() {
+                    let own = Test { value: y.get(i), ..test }.on(DType::F64);
+                    *flag = Bool(own.is_ok_and(|own| own.holds(x.get(i))).into());
+                }
+            }
+            convert_line(isa, Run::of(flags).into(), z);
+        }
+    })
+}
+
+/// z = y where the tested input passes, and x elsewhere.
+pub fn select(isa: Isa, test: Test, tested: Tested, x: &View, y: &View, z: &View) -> Result<()> {
+    let condition = test.on(if tested == Tested::X { x.dtype() } else { y.dtype() })?;
+    for_each(isa, [x, y], Pairing::RowMajor, z, &|lines| {
+        let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
+        for [x, y, z] in blocks(lines) {
+            let flags = &mut flags[..z.len()];
+            condition.mark(isa, if tested == Tested::X { x } else { y }, flags);
+            let (kept, taken) = (for_x.copy(isa, x, z.dtype()), for_y.copy(isa, y, z.dtype()));
+            with_type!(z.dtype(), T => blend::<<T as Scalar>::Bits>(flags, kept, taken));
+            convert_line(isa, kept, z);
+        }
+    })
+}
+
+fn blend<T: nd4j_array::Plain>(flags: &[Bool], kept: Line, taken: Line) {
+    let (kept, taken) = (kept.run::<T>(), taken.run::<T>());
+    assert!(kept.is_contiguous() && taken.is_contiguous());
+    assert!(kept.len() == flags.len() && taken.len() == flags.len());
+    for (i, flag) in flags.iter().enumerate() {
+        kept.set(i, std::hint::select_unpredictable(flag.0 != 0, taken.get(i), kept.get(i)));
+    }
+}

@@ -1,0 +1,72 @@
+//! Softmax along one axis of any view.
+
+use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Scratch, View};
+use nd4j_formulas::Rows;
+use nd4j_kernels::{Isa, threads};
+
+use crate::assign;
+
+/// Rows that the kernel takes across, at the least, so that its vectors are full.
+const ACROSS: usize = 64;
+
+/// z = exp(x)/Σ exp(x) along an axis, or its logarithm. The shapes must be equal.
+pub fn softmax(isa: Isa, x: &View, axis: i64, logarithm: bool, z: &View) -> Result<()> {
+    if !x.dtype().is_floating() {
+        return Err(Error::argument(format_args!("x is {}, not a floating type", x.dtype())));
+    }
+    assert!(x.same_shape(z));
+    if x.rank() == 0 {
+        return softmax(isa, &x.repeated(0, 1), 0, logarithm, &z.repeated(0, 1));
+    }
+    let axis = x.axis(axis)?;
+    let computed = if x.dtype() == DType::F64 { DType::F64 } else { DType::F32 };
+    let in_place = [x, z].iter().all(|view| view.dtype() == computed)
+        && x.overlap(z) != Overlap::Partial
+        && !z.repeats_slots();
+    if x.is_empty() || (in_place && rows(isa, x, axis, logarithm, z)) {
+        return Ok(());
+    }
+
+    // Anything else goes through a copy whose rows are contiguous.
+    let last = x.rank() - 1;
+    let mut order: Vec<_> = (0..=last).collect();
+    order[axis..].rotate_left(1);
+    let (x, z) = (x.permuted(&order), z.permuted(&order));
+    let copy = Scratch::new(computed, &x.shape())?;
+    assign(isa, &x, copy.view())?;
+    assert!(rows(isa, copy.view(), last, logarithm, copy.view()));
+    assign(isa, copy.view(), &z)
+}
+
+/// Runs the kernel if the layouts suit it, and says whether they did.
+fn rows(isa: Isa, x: &View, axis: usize, logarithm: bool, z: &View) -> bool {
+    let len = x.axes()[axis].len;
+    let steps = [x, z].map(|view| if len == 1 { 1 } else { view.axes()[axis].stride });
+    let (x_starts, z_starts) = (x.index(axis, 0), z.index(axis, 0));
+    let run = |[x, z]: [Line; 2]| {
+        // SAFETY: every start begins a whole row of its view.
+        let (x, z) = unsafe { (Rows::new(x, steps[0]), Rows::new(z, steps[1])) };
+        nd4j_formulas::softmax(isa, x, z, len, logarithm);
+    };
+
+    let along = steps == [1, 1];
+    let (x_starts, z_starts) = match (x_starts.as_line(), z_starts.as_line()) {
+        (Some(x), Some(z)) if along || (x.stride(), z.stride()) == (1, 1) => {
+            if x.len() * len <= nd4j_array::TASK_LEN {
+                run([x, z]);
+                return true;
+            }
+            (x.into(), z.into())
+        }
+        _ => (x_starts, z_starts),
+    };
+    let weight = if along { len } else { len.min(nd4j_array::TASK_LEN / ACROSS) };
+    let lockstep = Lockstep::weighted([&x_starts, &z_starts], weight);
+    if !along && lockstep.strides() != [1, 1] {
+        return false;
+    }
+    // Each element is read three times.
+    let bytes = x.len().saturating_mul(4 * x.dtype().size());
+    threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each(task, run));
+    true
+}
