@@ -1,12 +1,11 @@
 package org.nd4jrust.array;
 
-import org.nd4j.linalg.api.blas.Lapack;
-import org.nd4j.linalg.api.blas.Level2;
-import org.nd4j.linalg.api.blas.Level3;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4jrust.Nd4jRustBlas;
 import org.nd4jrust.blas.RustBlasInfo;
-import org.nd4jrust.ops.Unsupported;
+import org.nd4jrust.linalg.RustLapack;
+import org.nd4jrust.linalg.RustLevel2;
+import org.nd4jrust.linalg.RustLevel3;
 
 /** ND4J's array factory. This last layer supplies the BLAS levels. */
 public final class RustArrayFactory extends FileFactory {
@@ -27,16 +26,16 @@ public final class RustArrayFactory extends FileFactory {
 
   @Override
   public void createLevel2() {
-    level2 = Unsupported.all(Level2.class);
+    level2 = new RustLevel2();
   }
 
   @Override
   public void createLevel3() {
-    level3 = Unsupported.all(Level3.class);
+    level3 = new RustLevel3();
   }
 
   @Override
   public void createLapack() {
-    lapack = Unsupported.all(Lapack.class);
+    lapack = new RustLapack();
   }
 }

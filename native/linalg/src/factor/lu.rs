@@ -1,0 +1,143 @@
+//! LU with row exchanges, by halves, and what follows from it.
+//!
+//! Pivots are LAPACK's: step `i` exchanged row `i` with the row numbered `pivots[i]`, from one.
+
+use nd4j_array::{DType, Error, Result};
+use nd4j_kernels::Isa;
+
+use super::{expect_output, working_copy};
+use crate::owned::zeros;
+use crate::product::Product;
+use crate::structured::{Diagonal, Triangle, Triangular, copy_lower, solve};
+use crate::{Matrix, Owned};
+
+/// Replaces `a` by both factors. A singular matrix has them too, with a zero on the diagonal.
+pub fn lu(isa: Isa, a: Matrix, pivots: Matrix) -> Result<()> {
+    pivots.expect("the pivot vector", [a.rows().min(a.columns()), 1], DType::I32)?;
+    let (factors, mut exchanges) = (working_copy(isa, a)?, zeros(pivots.rows())?);
+    factorise(isa, factors.matrix(), &mut exchanges)?;
+    factors.matrix().copy_to(isa, a);
+    let numbers = pivots.column(0).run::<i32>();
+    exchanges.iter().enumerate().for_each(|(i, &row)| numbers.set(i, row as i32 + 1));
+    Ok(())
+}
+
+/// Writes the inverse of `a` to `result`, and refuses a matrix with a zero pivot.
+pub fn inverse(isa: Isa, a: Matrix, result: Matrix) -> Result<()> {
+    let n = a.expect_square("the matrix")?;
+    expect_output(result, "the result", [n, n])?;
+    let (factors, mut exchanges) = (working_copy(isa, a)?, zeros(n)?);
+    factorise(isa, factors.matrix(), &mut exchanges)?;
+    invert(isa, factors.matrix(), &exchanges, result)
+}
+
+/// Replaces what [`lu`] left by the inverse of the matrix that it was given.
+pub fn inverse_from_lu(isa: Isa, a: Matrix, pivots: Matrix) -> Result<()> {
+    let n = a.expect_square("the matrix")?;
+    pivots.expect("the pivot vector", [n, 1], pivots.dtype())?;
+    invert(isa, working_copy(isa, a)?.matrix(), &read_pivots(isa, pivots, n)?, a)
+}
+
+/// Writes the `p` for which the matrix that [`lu`] was given is `p * l * u`.
+pub fn permutation(isa: Isa, pivots: Matrix, p: Matrix) -> Result<()> {
+    let n = p.expect_square("P")?;
+    exchanged_identity(n, &read_pivots(isa, pivots, n)?)?.matrix().transposed().copy_to(isa, p);
+    Ok(())
+}
+
+/// Writes the part of a triangular matrix that fits in `result`, and zeros everywhere else.
+pub fn extract_triangle(isa: Isa, a: Triangular, result: Matrix) -> Result<()> {
+    let (source, target) = (a.triangle.as_lower(a.matrix), a.triangle.as_lower(result));
+    let copy = Owned::zeros(DType::F64, target.shape(), true)?;
+    let [rows, columns] = [0, 1].map(|axis| source.shape()[axis].min(target.shape()[axis]));
+    copy_lower(isa, source.block(0..rows, 0..columns), copy.matrix());
+    for i in (0..rows.min(columns)).filter(|_| a.diagonal == Diagonal::Unit) {
+        copy.matrix().row(i).run().set(i, 1.0f64);
+    }
+    copy.matrix().copy_to(isa, target);
+    Ok(())
+}
+
+fn read_pivots(isa: Isa, pivots: Matrix, n: usize) -> Result<Vec<usize>> {
+    let mut numbers = zeros::<i64>(pivots.rows())?;
+    pivots.copy_to(isa, Matrix::of_slice(&mut numbers));
+    let checked = |(step, &number): (usize, &i64)| match number as usize {
+        row if step < n && (1..=n).contains(&row) => Ok(row - 1),
+        _ => Err(Error::argument(format_args!("pivot {step} is {number}, but there are {n} rows"))),
+    };
+    numbers.iter().enumerate().map(checked).collect()
+}
+
+fn exchanged_identity(n: usize, exchanges: &[usize]) -> Result<Owned> {
+    let mut origins: Vec<usize> = zeros(n)?;
+    origins.iter_mut().enumerate().for_each(|(i, origin)| *origin = i);
+    exchanges.iter().enumerate().for_each(|(i, &other)| origins.swap(i, other));
+    let result = Owned::zeros(DType::F64, [n, n], false)?;
+    origins.iter().enumerate().for_each(|(i, &j)| result.matrix().row(i).run().set(j, 1.0f64));
+    Ok(result)
+}
+
+fn invert(isa: Isa, factors: Matrix, exchanges: &[usize], result: Matrix) -> Result<()> {
+    let n = factors.rows();
+    if let Some(step) = (0..n).find(|&i| factors.row(i).run::<f64>().get(i) == 0.0) {
+        return Err(Error::argument(format_args!(
+            "the {factors} matrix is singular: pivot {step} is 0"
+        )));
+    }
+    let inverse = exchanged_identity(n, exchanges)?;
+    let upper =
+        Triangular { matrix: factors, triangle: Triangle::Upper, diagonal: Diagonal::Stored };
+    solve(isa, 1.0, unit_lower(factors), inverse.matrix())?;
+    solve(isa, 1.0, upper, inverse.matrix())?;
+    inverse.matrix().copy_to(isa, result);
+    Ok(())
+}
+
+fn unit_lower(matrix: Matrix) -> Triangular {
+    Triangular { matrix, triangle: Triangle::Lower, diagonal: Diagonal::Unit }
+}
+
+/// Takes one step for each of `exchanges`, which it fills with rows numbered from zero.
+fn factorise(isa: Isa, a: Matrix, exchanges: &mut [usize]) -> Result<()> {
+    let half = exchanges.len() / 2;
+    if half == 0 {
+        exchanges.iter_mut().for_each(|row| *row = eliminate_first_column(a));
+        return Ok(());
+    }
+    let ([left, right], (early, late)) = (a.split_columns(half), exchanges.split_at_mut(half));
+    let [[leading, beside], [below, rest]] = a.quarters(half);
+    factorise(isa, left, early)?;
+    exchange_rows(right, early);
+    solve(isa, 1.0, unit_lower(leading), beside)?;
+    Product { alpha: -1.0, a: below, b: beside, beta: 1.0, c: rest }.run(isa)?;
+    factorise(isa, rest, late)?;
+    exchange_rows(below, late);
+    late.iter_mut().for_each(|row| *row += half);
+    Ok(())
+}
+
+/// The only step for a single row or column. Says where the pivot was.
+fn eliminate_first_column(a: Matrix) -> usize {
+    let column = a.column(0).run::<f64>();
+    let larger = |best: (usize, f64), i| match column.get(i).abs() {
+        magnitude if magnitude > best.1 => (i, magnitude),
+        _ => best,
+    };
+    let (row, _) = (0..column.len()).fold((0, 0.0), larger);
+    exchange_rows(a, &[row]);
+    let pivot = column.get(0);
+    if pivot != 0.0 {
+        (1..column.len()).for_each(|i| column.set(i, column.get(i) / pivot));
+    }
+    row
+}
+
+fn exchange_rows(a: Matrix, exchanges: &[usize]) {
+    for column in (0..a.columns()).map(|j| a.column(j).run::<f64>()) {
+        for (i, &other) in exchanges.iter().enumerate() {
+            let value = column.get(i);
+            column.set(i, column.get(other));
+            column.set(other, value);
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! The operand of every routine.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use nd4j_array::{Axis, DType, Error, Line, Result, Scalar, View};
+use nd4j_kernels::Isa;
+use nd4j_kernels::convert::convert_line;
+
+/// A checked [`View`] of rank two that is cheap to copy and to cut up. It prints as its shape.
+#[derive(Clone, Copy, Debug)]
+pub struct Matrix<'a> {
+    first: *mut u8,
+    dtype: DType,
+    down: Axis,
+    across: Axis,
+    memory: PhantomData<&'a ()>,
+}
+
+// SAFETY: as for `View`: values are only copied in and out, and threads get disjoint outputs.
+unsafe impl Send for Matrix<'_> {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Matrix<'_> {}
+
+const SINGLE: Axis = Axis { len: 1, stride: 1 };
+
+impl<'a> Matrix<'a> {
+    /// # Safety
+    /// Every slot that the axes reach from `first` must be readable and writable during `'a`.
+    #[inline(always)]
+    pub(crate) unsafe fn from_raw(first: *mut u8, dtype: DType, down: Axis, across: Axis) -> Self {
+        // A stride that is never taken counts as one, so a single row or column suits either order.
+        let tidy = |axis: Axis| if axis.len > 1 { axis } else { Axis { stride: 1, ..axis } };
+        Self { first, dtype, down: tidy(down), across: tidy(across), memory: PhantomData }
+    }
+
+    /// A view of rank two.
+    #[inline]
+    pub fn of(view: &View<'a>) -> Result<Self> {
+        let &[down, across] = view.axes() else { return Err(wrong_rank(view, "matrix")) };
+        // SAFETY: these are the view's own slots.
+        Ok(unsafe { Self::from_raw(view.address(), view.dtype(), down, across) })
+    }
+
+    /// A view with at most one axis whose length is not one, as a column.
+    #[inline]
+    pub fn vector(view: &View<'a>) -> Result<Self> {
+        let mut long = view.axes().iter().filter(|axis| axis.len != 1);
+        let (down, None) = (long.next().copied().unwrap_or(SINGLE), long.next()) else {
+            return Err(wrong_rank(view, "vector"));
+        };
+        // SAFETY: these are the view's own slots.
+        Ok(unsafe { Self::from_raw(view.address(), view.dtype(), down, SINGLE) })
+    }
+
+    /// A slice as a column.
+    pub(crate) fn of_slice<T: Scalar>(slice: &'a mut [T]) -> Self {
+        let down = Axis { len: slice.len(), stride: 1 };
+        // SAFETY: the exclusive borrow lasts for `'a`.
+        unsafe { Self::from_raw(slice.as_mut_ptr().cast(), T::DTYPE, down, SINGLE) }
+    }
+
+    /// The element type.
+    #[inline(always)]
+    pub fn dtype(self) -> DType {
+        self.dtype
+    }
+
+    /// The number of rows.
+    #[inline(always)]
+    pub fn rows(self) -> usize {
+        self.down.len
+    }
+
+    /// The number of columns.
+    #[inline(always)]
+    pub fn columns(self) -> usize {
+        self.across.len
+    }
+
+    /// Rows, then columns.
+    #[inline(always)]
+    pub fn shape(self) -> [usize; 2] {
+        [self.rows(), self.columns()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.rows() == 0 || self.columns() == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(self) -> *mut u8 {
+        self.first
+    }
+
+    /// The distance from one row to the next, and from one column to the next.
+    #[inline(always)]
+    pub(crate) fn strides(self) -> [isize; 2] {
+        [self.down.stride, self.across.stride]
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_contiguous_rows(self) -> bool {
+        self.across.stride == 1
+    }
+
+    /// Whether going down a column is the better way through memory.
+    #[inline(always)]
+    pub(crate) fn is_column_major(self) -> bool {
+        let shorter_step = self.down.stride.unsigned_abs() < self.across.stride.unsigned_abs();
+        self.rows() > 1 && (self.columns() == 1 || shorter_step)
+    }
+
+    /// Rows for columns.
+    #[inline(always)]
+    #[must_use]
+    pub fn transposed(self) -> Self {
+        Self { down: self.across, across: self.down, ..self }
+    }
+
+    /// [`Self::transposed`], or else unchanged.
+    #[inline(always)]
+    #[must_use]
+    pub fn transposed_if(self, transpose: bool) -> Self {
+        if transpose { self.transposed() } else { self }
+    }
+
+    /// Some rows; panics if they pass the end.
+    #[inline(always)]
+    #[must_use]
+    pub fn row_block(self, rows: Range<usize>) -> Self {
+        assert!(rows.start <= rows.end && rows.end <= self.rows());
+        let step = self.down.stride.wrapping_mul(self.dtype.size() as isize);
+        let first = self.first.wrapping_offset(step.wrapping_mul(rows.start as isize));
+        let down = Axis { len: rows.len(), ..self.down };
+        // SAFETY: these are some of this matrix's slots.
+        unsafe { Self::from_raw(first, self.dtype, down, self.across) }
+    }
+
+    /// Some columns; panics if they pass the end.
+    #[inline(always)]
+    #[must_use]
+    pub fn column_block(self, columns: Range<usize>) -> Self {
+        self.transposed().row_block(columns).transposed()
+    }
+
+    /// Where some rows and some columns cross.
+    #[inline(always)]
+    #[must_use]
+    pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        self.row_block(rows).column_block(columns)
+    }
+
+    /// The rows before `at`, and the rest.
+    pub(crate) fn split_rows(self, at: usize) -> [Self; 2] {
+        [self.row_block(0..at), self.row_block(at..self.rows())]
+    }
+
+    /// The columns before `at`, and the rest.
+    pub(crate) fn split_columns(self, at: usize) -> [Self; 2] {
+        self.transposed().split_rows(at).map(Self::transposed)
+    }
+
+    /// The four blocks that meet at diagonal position `at`, row by row.
+    pub(crate) fn quarters(self, at: usize) -> [[Self; 2]; 2] {
+        self.split_rows(at).map(|half| half.split_columns(at))
+    }
+
+    /// One row; panics if there is none.
+    #[inline(always)]
+    pub fn row(self, index: usize) -> Line<'a> {
+        let first = self.row_block(index..index + 1).first;
+        // SAFETY: these are some of this matrix's slots.
+        unsafe { Line::from_raw(first, self.dtype, self.across.len, self.across.stride) }
+    }
+
+    /// One column; panics if there is none.
+    #[inline(always)]
+    pub fn column(self, index: usize) -> Line<'a> {
+        self.transposed().row(index)
+    }
+
+    /// Converts this matrix into one of its shape that shares no memory with it.
+    pub(crate) fn copy_to(self, isa: Isa, target: Matrix) {
+        /// Lines are cut to this length where orders differ, so the source's cache lines are reused.
+        const CROSSWISE_PIECE: usize = 64;
+        assert_eq!(self.shape(), target.shape());
+        let turn = target.is_column_major();
+        let (source, target) = (self.transposed_if(turn), target.transposed_if(turn));
+        let piece = if source.is_column_major() { CROSSWISE_PIECE } else { source.columns() };
+        for columns in pieces(source.columns(), piece) {
+            let (from, to) = (source.column_block(columns.clone()), target.column_block(columns));
+            (0..from.rows()).for_each(|i| convert_line(isa, from.row(i), to.row(i)));
+        }
+    }
+
+    /// Sets every element.
+    pub(crate) fn fill(self, isa: Isa, mut value: f64) {
+        let [down, across] = self.shape().map(|len| Axis { len, stride: 0 });
+        // SAFETY: every slot is `value`, which outlives the copy.
+        unsafe { Matrix::from_raw((&raw mut value).cast(), DType::F64, down, across) }
+            .copy_to(isa, self);
+    }
+
+    /// The addresses from the lowest element to the highest.
+    #[inline(always)]
+    pub(crate) fn footprint(self) -> Range<usize> {
+        if self.is_empty() {
+            return 0..0;
+        }
+        let [down, across] = [self.down, self.across].map(|a| (a.len - 1) as isize * a.stride);
+        let address =
+            |slot| self.first.addr().wrapping_add_signed(slot * self.dtype.size() as isize);
+        address(down.min(0) + across.min(0))..address(down.max(0) + across.max(0) + 1)
+    }
+
+    /// Whether the two may share memory.
+    #[inline(always)]
+    pub(crate) fn may_overlap(self, other: Matrix) -> bool {
+        let (ours, theirs) = (self.footprint(), other.footprint());
+        ours.start < theirs.end && theirs.start < ours.end
+    }
+
+    /// Whether two elements may be one slot.
+    #[inline(always)]
+    pub(crate) fn repeats_slots(self) -> bool {
+        let Self { down: outer, across: inner, .. } = self.transposed_if(self.is_column_major());
+        let reach = inner.stride.unsigned_abs() * inner.len.saturating_sub(1);
+        !self.is_empty()
+            && (inner.stride == 0 || outer.len > 1 && outer.stride.unsigned_abs() <= reach)
+    }
+
+    /// Refuses an argument of another shape or type.
+    #[inline(always)]
+    pub(crate) fn expect(self, name: &str, shape: [usize; 2], dtype: DType) -> Result<()> {
+        if self.shape() == shape && self.dtype == dtype {
+            return Ok(());
+        }
+        let found = self.dtype;
+        Err(Error::argument(format_args!(
+            "{name} is {found} {self}, but must be {dtype} {shape:?}"
+        )))
+    }
+
+    /// Refuses integers and booleans.
+    pub(crate) fn expect_floating(self, name: &str) -> Result<DType> {
+        let dtype = self.dtype;
+        let refusal = || Error::argument(format_args!("{name} is {dtype}, but must be floating"));
+        dtype.is_floating().then_some(dtype).ok_or_else(refusal)
+    }
+
+    /// The order of a square matrix.
+    pub(crate) fn expect_square(self, name: &str) -> Result<usize> {
+        let refusal = || Error::argument(format_args!("{name} is {self}, but must be square"));
+        (self.rows() == self.columns()).then_some(self.rows()).ok_or_else(refusal)
+    }
+}
+
+impl fmt::Display for Matrix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.shape())
+    }
+}
+
+#[cold]
+fn wrong_rank(view: &View, wanted: &str) -> Error {
+    Error::argument(format_args!("shape {:?} is not that of a {wanted}", view.shape()))
+}
+
+/// Cuts `0..len` into ranges of `piece`, of which the last may be shorter.
+#[inline(always)]
+pub(crate) fn pieces(len: usize, piece: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let range = start..len.min(start + piece);
+        start = range.end;
+        (!range.is_empty()).then_some(range)
+    })
+}
