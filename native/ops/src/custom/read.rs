@@ -1,6 +1,6 @@
 //! Arguments that arrive as arrays.
 
-use nd4j_array::{Error, Region, Result, View, with_type};
+use nd4j_array::{Error, Region, Result, Scalar, View, with_type};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::Cast;
 
@@ -17,12 +17,28 @@ pub fn read_number(view: &View) -> Result<Number> {
     }))
 }
 
-/// A copy of the elements in row-major order. Unlike the array, it cannot change once checked.
+/// The elements as integers. Unlike the array, they cannot change once they are checked.
 pub fn read_integers(isa: Isa, view: &View) -> Result<Vec<i64>> {
-    let mut values = Vec::new();
-    let len = view.len();
-    values.try_reserve_exact(len).map_err(|_| Error::memory(len.saturating_mul(8)))?;
-    values.resize(len, 0);
-    assign(isa, view, &View::new(Region::of(&mut values), 0, &[len as i64], &[1])?)?;
+    read_all(isa, view)
+}
+
+/// The elements in row-major order, converted to `T`.
+pub(crate) fn read_all<T: Scalar>(isa: Isa, view: &View) -> Result<Vec<T>> {
+    let mut values = zeroed(view.len())?;
+    assign(isa, view, &view_of(&mut values))?;
     Ok(values)
+}
+
+/// Fails, and does not abort, if the memory cannot be had.
+pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| Error::memory(len.saturating_mul(size_of::<T>())))?;
+    values.resize(len, T::default());
+    Ok(values)
+}
+
+/// A slice as a vector.
+pub(crate) fn view_of<T: Scalar>(values: &mut [T]) -> View<'_> {
+    let len = values.len() as i64;
+    View::new(Region::of(values), 0, &[len], &[1]).expect("a slice holds its elements")
 }

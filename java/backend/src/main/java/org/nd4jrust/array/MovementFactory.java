@@ -1,14 +1,24 @@
 package org.nd4jrust.array;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.buffer.DataTypeEx;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.compression.CompressedDataBuffer;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.ops.Unsupported;
+import org.nd4jrust.ops.custom.Call;
+import org.nd4jrust.ops.custom.NamedOp;
+import org.nd4jrust.ops.movement.Conversions;
+import org.nd4jrust.ops.movement.Joins;
+import org.nd4jrust.ops.movement.Shuffles;
 
 /** The factory's data movement: joining, gathering, shuffling, sorting and converting. */
 abstract class MovementFactory extends CreationFactory {
@@ -18,117 +28,186 @@ abstract class MovementFactory extends CreationFactory {
 
   @Override
   public INDArray concat(int dimension, INDArray... arrays) {
-    throw Unsupported.operation("concat");
+    return Joins.concat(dimension, arrays);
   }
 
   @Override
   public INDArray specialConcat(int dimension, INDArray... arrays) {
-    throw Unsupported.operation("specialConcat");
+    return concat(dimension, arrays);
   }
 
   @Override
   public INDArray toFlattened(char order, Collection<INDArray> arrays) {
-    throw Unsupported.operation("toFlattened");
+    return Joins.flatten(order, arrays);
   }
 
   @Override
   public INDArray[] tear(INDArray array, int... dimensions) {
-    throw Unsupported.operation("tear");
+    RustArray whole = RustArray.of(array, "tear", "the array");
+    Tensors tensors = new Tensors(whole.layout(), dimensions);
+    INDArray[] pieces = new INDArray[Math.toIntExact(tensors.count)];
+    Arrays.setAll(pieces, i -> whole.view(tensors.offsetOf(i), tensors.each).dup(Nd4j.order()));
+    return pieces;
+  }
+
+  /** The inherited method goes through FLOAT, and gives the default type. */
+  @Override
+  public INDArray reverse(INDArray array) {
+    try (Call call = NamedOp.of("reverse").call()) {
+      return call.input(array).integers(allAxes(array)).runAllocating()[0];
+    }
   }
 
   @Override
   public INDArray pullRows(INDArray source, int dimension, int[] indices, char order) {
-    throw Unsupported.operation("pullRows");
+    long[] shape = pulledShape(source, dimension, indices);
+    INDArray target = RustArray.uninitialized(source.dataType(), shape, order);
+    return pullRows(source, target, dimension, indices);
   }
 
   @Override
   public INDArray pullRows(INDArray source, int dimension, long[] indices) {
-    throw Unsupported.operation("pullRows");
+    return pullRows(source, dimension, Arrays.stream(indices).mapToInt(Math::toIntExact).toArray());
   }
 
   @Override
   public INDArray pullRows(INDArray source, INDArray target, int dimension, int[] indices) {
-    throw Unsupported.operation("pullRows");
+    if (target == null) {
+      return pullRows(source, dimension, indices);
+    }
+    long[] shape = pulledShape(source, dimension, indices);
+    if (!Arrays.equals(shape, target.shape())) {
+      throw new IllegalStateException(
+          String.format(
+              "pullRows: the target has shape %s, not %s",
+              Arrays.toString(target.shape()), Arrays.toString(shape)));
+    }
+    try (Call call = NamedOp.of("Nd4j.pullRows").call()) {
+      call.input(source).input(indices).integer(dimension).output(target).run();
+    }
+    return target;
+  }
+
+  private static long[] pulledShape(INDArray source, int dimension, int[] indices) {
+    if (dimension != 0 && dimension != 1) {
+      throw new IllegalArgumentException("pullRows: the dimension is 0 or 1, not " + dimension);
+    }
+    long[] shape = {indices.length, indices.length};
+    shape[dimension] = source.size(dimension);
+    return shape;
   }
 
   @Override
   public void shuffle(INDArray array, Random random, int... dimensions) {
-    throw Unsupported.operation("shuffle");
+    shuffle(List.of(array), random, dimensions);
   }
 
   @Override
   public void shuffle(Collection<INDArray> arrays, Random random, int... dimensions) {
-    throw Unsupported.operation("shuffle");
+    shuffle(new ArrayList<>(arrays), random, List.of(dimensions));
   }
 
   @Override
   public void shuffle(List<INDArray> arrays, Random random, List<int[]> dimensions) {
-    throw Unsupported.operation("shuffle");
+    Shuffles.shuffle(arrays, random, dimensions);
   }
 
   @Override
   public INDArray accumulate(INDArray target, INDArray... arrays) {
-    throw Unsupported.operation("accumulate");
+    try (Call call = NamedOp.of("Nd4j.accumulate").call()) {
+      Arrays.asList(arrays).forEach(call::input);
+      call.output(target).run();
+    }
+    return target;
   }
 
   @Override
   public INDArray average(INDArray[] arrays) {
-    throw Unsupported.operation("average");
+    return average(arrays.length == 0 ? null : arrays[0].ulike(), arrays);
   }
 
   @Override
   public INDArray average(Collection<INDArray> arrays) {
-    throw Unsupported.operation("average");
+    return average(arrays.toArray(new INDArray[0]));
   }
 
   @Override
   public INDArray average(INDArray target, INDArray[] arrays) {
-    throw Unsupported.operation("average");
+    return average(target, Arrays.asList(arrays));
   }
 
+  /** The mean replaces each of the arrays too. The target may be null. */
   @Override
   public INDArray average(INDArray target, Collection<INDArray> arrays) {
-    throw Unsupported.operation("average");
+    try (Call call = NamedOp.of("Nd4j.average").call()) {
+      arrays.forEach(array -> call.input(array).output(array));
+      (target == null ? call : call.output(target)).run();
+    }
+    return target;
   }
 
   @Override
   public INDArray sort(INDArray array, boolean descending) {
-    throw Unsupported.operation("sort");
+    return sort(array, descending, new int[0]);
   }
 
   @Override
   public INDArray sort(INDArray array, boolean descending, int... dimensions) {
-    throw Unsupported.operation("sort");
+    boolean whole =
+        dimensions.length == 0 || dimensions[0] == Integer.MAX_VALUE || array.rank() == 0;
+    try (Call call = NamedOp.of("Nd4j.sort").call()) {
+      call.output(array).integers(whole ? allAxes(array) : dimensions).flag(descending).run();
+    }
+    return array;
   }
 
+  private static int[] allAxes(INDArray array) {
+    return IntStream.range(0, array.rank()).toArray();
+  }
+
+  /** This release of ND4J has no sparse arrays. */
   @Override
   public INDArray sortCooIndices(INDArray array) {
     throw Unsupported.operation("sortCooIndices");
   }
 
+  /** Replaces the array's buffer. */
   @Override
   public INDArray convertDataEx(DataTypeEx from, INDArray source, DataTypeEx to) {
-    throw Unsupported.operation("convertDataEx");
+    RustArray array = RustArray.of(source, "convertDataEx", "the array");
+    if (!array.isCompressed() && array.isView()) {
+      throw new UnsupportedOperationException("convertDataEx: a view must be duplicated first");
+    }
+    DataBuffer buffer = convertDataEx(from, array.data(), to);
+    array.setData(buffer);
+    array.markAsCompressed(buffer instanceof CompressedDataBuffer);
+    if (!array.isCompressed()) {
+      Layout old = array.layout();
+      array.setLayout(Layout.of(buffer.dataType(), old.shape, old.strides, old.order));
+    }
+    return array;
   }
 
   @Override
   public DataBuffer convertDataEx(DataTypeEx from, DataBuffer source, DataTypeEx to) {
-    throw Unsupported.operation("convertDataEx");
+    return Conversions.converted(from, source, to);
   }
 
   @Override
   public void convertDataEx(DataTypeEx from, DataBuffer source, DataTypeEx to, DataBuffer target) {
-    throw Unsupported.operation("convertDataEx");
+    Conversions.convert(
+        from, Conversions.bytesOf(source), to, Conversions.bytesOf(target), target.length());
   }
 
   @Override
   public void convertDataEx(DataTypeEx from, Pointer source, DataTypeEx to, DataBuffer target) {
-    throw Unsupported.operation("convertDataEx");
+    Conversions.convert(
+        from, Conversions.bytesOf(source), to, Conversions.bytesOf(target), target.length());
   }
 
   @Override
   public void convertDataEx(
       DataTypeEx from, Pointer source, DataTypeEx to, Pointer target, long length) {
-    throw Unsupported.operation("convertDataEx");
+    Conversions.convert(from, Conversions.bytesOf(source), to, Conversions.bytesOf(target), length);
   }
 }

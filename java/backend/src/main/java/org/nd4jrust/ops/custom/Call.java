@@ -66,6 +66,14 @@ public final class Call implements AutoCloseable {
     return this;
   }
 
+  /** Adds a vector of indices as an input, outside any workspace. */
+  public Call input(int[] indices) {
+    Span span = Span.allocate(DataType.INT32, indices.length, false, null);
+    span.copyFromArray(indices);
+    array(NativeCustom.INPUT, span, Layout.dense(span.type, new long[] {span.length}, 'c'));
+    return this;
+  }
+
   /** Adds an output. */
   public Call output(INDArray array) {
     array(NativeCustom.OUTPUT, array, "an output");
@@ -75,6 +83,14 @@ public final class Call implements AutoCloseable {
   /** Adds an integer argument. */
   public Call integer(long value) {
     return item(NativeCustom.INTEGER, value);
+  }
+
+  /** Adds integer arguments. */
+  public Call integers(int[] values) {
+    for (int value : values) {
+      integer(value);
+    }
+    return this;
   }
 
   /** Adds a real argument. */
@@ -165,18 +181,22 @@ public final class Call implements AutoCloseable {
 
   private Layout array(int tag, INDArray array, String argument) {
     Operand operand = new Operand(array, op.name, argument);
+    array(tag, operand.span, operand.layout);
+    return operand.layout;
+  }
+
+  private void array(int tag, Span span, Layout layout) {
     if (heldCount == held.length) {
       held = Arrays.copyOf(held, 2 * heldCount);
     }
-    held[heldCount++] = operand.span;
-    held[heldCount++] = operand.layout;
+    held[heldCount++] = span;
+    held[heldCount++] = layout;
     reserve(5);
     put(tag);
-    put(operand.span.address);
-    put(operand.span.length);
-    put(operand.span.code);
-    put(operand.layout.address);
-    return operand.layout;
+    put(span.address);
+    put(span.length);
+    put(span.code);
+    put(layout.address);
   }
 
   private Call item(int tag, long value) {

@@ -1,0 +1,79 @@
+//! A named op as one function, which checks a call and says how to carry it out.
+
+use nd4j_array::{Error, Overlap, Result, Scratch, View};
+
+use super::{Call, Output};
+use crate::assign;
+
+type Write<'a> = Box<dyn FnOnce(&[View]) -> Result<()> + 'a>;
+
+/// The outputs of a valid call, and how to write them.
+pub(crate) struct Plan<'a> {
+    pub outputs: Vec<Output>,
+    write: Write<'a>,
+    takes_any_output: bool,
+}
+
+impl<'a> Plan<'a> {
+    /// `write` gets exactly the outputs described, not all empty. Each has its own slots, which no
+    /// input shares.
+    pub fn new(outputs: Vec<Output>, write: impl FnOnce(&[View]) -> Result<()> + 'a) -> Self {
+        Self { outputs, write: Box::new(write), takes_any_output: false }
+    }
+
+    /// The same for one output.
+    pub fn single(output: Output, write: impl FnOnce(&View) -> Result<()> + 'a) -> Self {
+        Self::new(vec![output], |targets| write(&targets[0]))
+    }
+
+    /// For a `write` that copes with any type and overlap by itself, as one `assign` does.
+    pub fn direct(output: Output, write: impl FnOnce(&View) -> Result<()> + 'a) -> Self {
+        Self { takes_any_output: true, ..Self::single(output, write) }
+    }
+
+    /// An output that is the elements of `source` in row-major order.
+    pub fn copy(call: &Call, source: View<'a>, output: Output) -> Self {
+        let isa = call.isa;
+        Self::direct(output, move |target| assign(isa, &source, target))
+    }
+
+    /// Checks the outputs that the caller gave. If they are unfit to be written as they are, the
+    /// op computes into scratch memory, which is then converted into them.
+    pub fn run(self, call: &Call, given: &[View]) -> Result<()> {
+        if given.len() != self.outputs.len() {
+            let (needed, found) = (self.outputs.len(), given.len());
+            let message = format!("{needed} outputs are needed, but there are {found}");
+            return Err(Error::argument(message));
+        }
+        let pairs = || self.outputs.iter().zip(given);
+        pairs().try_for_each(|(output, target)| output.check_shape(target))?;
+        if given.iter().all(View::is_empty) {
+            return Ok(());
+        }
+        let is_fit = |(output, target): (&Output, &View)| {
+            target.dtype() == output.dtype
+                && !target.repeats_slots()
+                && call.inputs.iter().all(|input| input.overlap(target) == Overlap::None)
+        };
+        if self.takes_any_output || pairs().all(is_fit) {
+            return (self.write)(given);
+        }
+        let staged = self.outputs.iter().map(|output| Scratch::new(output.dtype, &output.shape));
+        let staged = staged.collect::<Result<Vec<_>>>()?;
+        let views: Vec<View> = staged.iter().map(|scratch| scratch.view().clone()).collect();
+        (self.write)(&views)?;
+        views.iter().zip(given).try_for_each(|(result, target)| assign(call.isa, result, target))
+    }
+}
+
+/// The table row for a function from a [`Call`] to its [`Plan`].
+macro_rules! planned {
+    ($name:literal, $plan:expr) => {
+        $crate::custom::CustomOp {
+            name: $name,
+            shapes: |call| Ok($plan(call)?.outputs),
+            run: |call, given| $plan(call)?.run(call, given),
+        }
+    };
+}
+pub(crate) use planned;

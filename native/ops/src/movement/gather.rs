@@ -1,0 +1,88 @@
+//! Tensors that are picked by number.
+
+use nd4j_array::{Dims, Error, Result, View};
+
+use super::arguments::{axis_set, check_indices, input_or_integer, size};
+use super::tensors::{Order, Tensors, for_each_pair};
+use super::{lines, reshaped_output};
+use crate::custom::{Call, Plan, read_integers};
+
+/// Copies tensor `indices[k]` of `source` to tensor `k` of `target`. The indices are checked.
+pub fn gather(source: &Tensors, indices: &[i64], target: &Tensors) {
+    let pair = |k: usize| [indices[k] as usize, k];
+    for_each_pair([source, target], indices.len(), Order::Any, pair, lines::copy);
+}
+
+/// The indices are the second input, or follow the axis among the integers.
+pub fn gather_op<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let source = call.input(0)?;
+    let axis = source.axis(input_or_integer(call, 2)?.unwrap_or(0))?;
+    let (indices, index_shape): (_, Dims) = match (call.inputs.get(1), call.integers) {
+        (Some(view), _) => (read_integers(call.isa, view)?, view.shape()),
+        (None, &[_, index]) => (vec![index], Dims::new()),
+        (None, [_, rest @ ..]) if !rest.is_empty() => (rest.to_vec(), [rest.len()][..].into()),
+        _ => return Err(Error::argument("there are no indices")),
+    };
+    let mut shape = source.shape();
+    check_indices(&indices, shape.remove(axis))?;
+    shape.insert_from_slice(axis, &index_shape);
+    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+        let target = Tensors::across(target, axis..axis + index_shape.len());
+        gather(&Tensors::across(source, axis..axis + 1), &indices, &target);
+        Ok(())
+    }))
+}
+
+/// Vectors along one axis become the rows of a matrix, or its columns if that axis is the first.
+pub fn pull_rows<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let source = call.input(0)?;
+    let axis = source.axis(call.integer(0)?)?;
+    let (vectors, indices) =
+        (Tensors::along(source, &[axis]), read_integers(call.isa, call.input(1)?)?);
+    check_indices(&indices, vectors.count())?;
+    let (mut shape, along) = ([indices.len(); 2], axis.min(1));
+    shape[along] = source.axes()[axis].len;
+    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+        gather(&vectors, &indices, &Tensors::along(target, &[along]));
+        Ok(())
+    }))
+}
+
+/// In each output, tensor `k` changes places with tensor `input[k]`, unless that is negative.
+/// For each output in turn, the integers are a count and that many axes for its tensors to span.
+pub fn shuffle(call: &Call, arrays: &[View]) -> Result<()> {
+    let partners = read_integers(call.isa, call.input(0)?)?;
+    let (mut all, mut rest) = (Vec::<Tensors>::new(), call.integers);
+    let mut seen = std::collections::HashSet::new();
+    for array in arrays {
+        let (axes, after) = counted(rest)?;
+        rest = after;
+        let tensors = Tensors::along(array, &axis_set(array, axes)?);
+        if tensors.count() != partners.len() {
+            let (shape, needed) = (array.shape(), partners.len());
+            return Err(Error::argument(format_args!(
+                "shape {shape:?} does not have {needed} tensors along {axes:?}"
+            )));
+        }
+        // An autoencoder's labels are its features, and a second pass would undo the first.
+        let strides: Vec<_> = tensors.whole.axes().iter().map(|a| (a.len, a.stride)).collect();
+        if seen.insert((array.address(), strides)) {
+            all.push(tensors);
+        }
+    }
+    let swaps = partners.iter().enumerate().filter(|&(_, &partner)| partner >= 0);
+    let (own, others): (Vec<usize>, Vec<i64>) = swaps.unzip();
+    check_indices(&others, partners.len())?;
+    for tensors in &all {
+        let pair = |k: usize| [own[k], others[k] as usize];
+        for_each_pair([tensors; 2], own.len(), Order::Given, pair, lines::swap);
+    }
+    Ok(())
+}
+
+/// Splits off a list that begins with its length.
+pub fn counted(integers: &[i64]) -> Result<(&[i64], &[i64])> {
+    let cut_short = || Error::argument("the integer arguments end too soon");
+    let (&count, rest) = integers.split_first().ok_or_else(cut_short)?;
+    rest.split_at_checked(size(count)?).ok_or_else(cut_short)
+}

@@ -1,0 +1,215 @@
+//! Joining arrays, and taking one apart.
+
+use nd4j_array::{Axis, Error, Result, View};
+use nd4j_kernels::{Isa, threads};
+use smallvec::SmallVec;
+
+use super::arguments::{common_type, input_or_integer, length, mismatch, new_axis, order, size};
+use super::lines::copy_bytes;
+use super::reshaped_output;
+use crate::assign;
+use crate::custom::{Call, Output, Plan, read_number};
+
+/// The size of a task. Its rows stay in the cache while each part adds to them.
+const TASK_BYTES: usize = 32 << 10;
+
+/// Lays `parts` end to end along an axis of `target`, which must not overlap them.
+pub fn concat(isa: Isa, parts: &[View], axis: usize, target: &View) -> Result<()> {
+    let total = joined_len(parts, axis, target)?;
+    if target.axes().get(axis).map(|axis| axis.len) != Some(total) {
+        let shape = target.shape();
+        return Err(Error::argument(format_args!("shape {shape:?} lacks {total} along {axis}")));
+    }
+    if target.is_empty() || [false, true].into_iter().any(|f| join_rows(parts, axis, target, f)) {
+        return Ok(());
+    }
+    let mut start = 0;
+    parts.iter().try_for_each(|part| {
+        let len = part.axes()[axis].len;
+        start += len;
+        assign(isa, part, &target.narrow(axis, start - len, len))
+    })
+}
+
+/// The sum of the lengths along `axis`. On every other axis, each part must be like `model`.
+#[inline]
+fn joined_len(parts: &[View], axis: usize, model: &View) -> Result<usize> {
+    parts.iter().try_fold(0usize, |total, part| {
+        let mut axes = part.axes().iter().zip(model.axes()).enumerate();
+        if part.rank() != model.rank()
+            || axis >= part.rank()
+            || axes.any(|(k, (own, other))| k != axis && own.len != other.len)
+        {
+            return Err(mismatch(model, part).about(&format!("along axis {axis}")));
+        }
+        length(total.checked_add(part.axes()[axis].len))
+    })
+}
+
+/// A view as evenly spaced rows of adjacent bytes.
+#[derive(Clone, Copy)]
+struct Rows {
+    first: *mut u8,
+    count: usize,
+    bytes: usize,
+    pitch: isize,
+}
+
+// SAFETY: as for the view that it describes.
+unsafe impl Sync for Rows {}
+
+impl Rows {
+    /// A row spans `axis`, and the axes that vary faster in the given order.
+    #[inline(always)]
+    fn of(view: &View, axis: usize, column_major: bool) -> Option<Self> {
+        let (axes, width) = (view.axes(), view.dtype().size());
+        let (mut len, mut count, mut pitch) = (1usize, 1usize, 0isize);
+        for step in 0..axes.len() {
+            let k = if column_major { step } else { axes.len() - 1 - step };
+            let Axis { len: size, stride } = axes[k];
+            let in_row = if column_major { k <= axis } else { k >= axis };
+            if !in_row && count == 1 {
+                pitch = stride;
+            }
+            let expected = if in_row { len as isize } else { pitch.checked_mul(count as isize)? };
+            if size > 1 && stride != expected && !view.is_empty() {
+                return None;
+            }
+            *(if in_row { &mut len } else { &mut count }) *= size;
+        }
+        let pitch = pitch.wrapping_mul(width as isize);
+        Some(Self { first: view.address(), count, bytes: len * width, pitch })
+    }
+
+    #[inline(always)]
+    fn row(&self, number: usize) -> *mut u8 {
+        self.first.wrapping_offset((number as isize).wrapping_mul(self.pitch))
+    }
+}
+
+/// Joins checked parts row by row, if all have short rows and one type. Says whether it did.
+#[inline(always)]
+fn join_rows(parts: &[View], axis: usize, target: &View, column_major: bool) -> bool {
+    let Some(to) = Rows::of(target, axis, column_major).filter(|to| to.bytes <= TASK_BYTES) else {
+        return false;
+    };
+    let mut sources = SmallVec::<[Rows; 4]>::new();
+    for part in parts.iter().filter(|part| !part.is_empty()) {
+        match Rows::of(part, axis, column_major).filter(|_| part.dtype() == target.dtype()) {
+            Some(rows) => sources.push(rows),
+            None => return false,
+        }
+    }
+    let (to, sources) = (&to, &sources[..]);
+    let copy = |start: usize, end: usize| {
+        let mut filled = 0;
+        for from in sources {
+            for row in start..end {
+                // SAFETY: each part has the target's rows, and theirs add up to one of its own.
+                unsafe { copy_bytes(from.row(row), to.row(row).add(filled), from.bytes) };
+            }
+            filled += from.bytes;
+        }
+    };
+    let bytes = to.count.saturating_mul(to.bytes);
+    if bytes <= TASK_BYTES {
+        copy(0, to.count);
+    } else {
+        let rows = TASK_BYTES / to.bytes;
+        let task = |task: usize| copy(task * rows, to.count.min((task + 1) * rows));
+        threads::for_each(to.count.div_ceil(rows), bytes.saturating_mul(2), &task);
+    }
+    true
+}
+
+/// The axis is the first integer, or the last input if the first flag is set.
+pub fn concat_op<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (arrays, number) = match call.inputs {
+        [arrays @ .., last] if call.flag(0) == Some(true) => (arrays, read_number(last)?.cast()),
+        arrays => (arrays, call.integer(0)?),
+    };
+    let dtype = common_type(arrays)?;
+    let rank = arrays.iter().map(View::rank).max().unwrap_or(0);
+    // A scalar counts as a vector, and `Nd4j.empty` may stand beside arrays of any rank.
+    let parts: Vec<View> = arrays
+        .iter()
+        .filter(|array| !(array.is_empty() && array.rank() == 1 && rank > 1))
+        .map(|array| if array.rank() == 0 { array.repeated(0, 1) } else { array.clone() })
+        .collect();
+    let (axis, mut shape) = (parts[0].axis(number)?, parts[0].shape());
+    shape[axis] = joined_len(&parts, axis, &parts[0])?;
+    let (isa, output) = (call.isa, Output { dtype, ..reshaped_output(&parts[0], &shape) });
+    Ok(Plan::single(output, move |target| concat(isa, &parts, axis, target)))
+}
+
+pub fn stack<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (isa, first, dtype) = (call.isa, call.input(0)?, common_type(call.inputs)?);
+    let axis = new_axis(first, call.integers.first().copied().unwrap_or(0))?;
+    if let Some(other) = call.inputs.iter().find(|other| !other.same_shape(first)) {
+        return Err(mismatch(first, other));
+    }
+    let mut shape = first.shape();
+    shape.insert(axis, call.inputs.len());
+    let inputs = call.inputs;
+    Ok(Plan::single(Output { dtype, ..reshaped_output(first, &shape) }, move |target| {
+        let parts: Vec<View> = inputs.iter().map(|input| input.repeated(axis, 1)).collect();
+        concat(isa, &parts, axis, target)
+    }))
+}
+
+/// One vector of all the inputs' elements, each read in the order that the first integer names.
+pub fn flatten<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (isa, inputs, column_major) = (call.isa, call.inputs, order(call.integer(0)?)?);
+    let len = length(inputs.iter().try_fold(0usize, |sum, input| sum.checked_add(input.len())))?;
+    Ok(Plan::single(Output::new(&[len], common_type(inputs)?), move |target| {
+        let mut start = 0;
+        inputs.iter().try_for_each(|input| {
+            let part = target.narrow(0, start, input.len());
+            start += input.len();
+            assign(isa, &if column_major { input.transposed() } else { input.clone() }, &part)
+        })
+    }))
+}
+
+pub fn unstack<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let source = call.input(0)?;
+    let (axis, mut shape) = (source.axis(call.integer(0)?)?, source.shape());
+    let count = shape.remove(axis);
+    pieces(call.isa, source, axis, count, &shape)
+}
+
+/// Into equal parts. The axis is the second integer, or a scalar input on either side of the array.
+pub fn split<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (source, number) = match call.inputs {
+        [axis, source] if axis.rank() == 0 => (source, read_number(axis)?.cast()),
+        [source, _] => (source, input_or_integer(call, 1)?.unwrap_or(0)),
+        _ => (call.input(0)?, 0),
+    };
+    let axis = source.axis(call.integers.get(1).copied().unwrap_or(number))?;
+    let (count, mut shape) = (size(call.integer(0)?)?, source.shape());
+    if shape[axis].checked_rem(count) != Some(0) {
+        return Err(Error::argument(format_args!(
+            "axis {axis} of shape {shape:?} does not divide into {count} parts"
+        )));
+    }
+    shape[axis] /= count;
+    pieces(call.isa, source, axis, count, &shape)
+}
+
+fn pieces<'a>(
+    isa: Isa,
+    source: &'a View,
+    axis: usize,
+    count: usize,
+    shape: &[usize],
+) -> Result<Plan<'a>> {
+    let mut outputs = Vec::new();
+    let bytes = count.saturating_mul(size_of::<Output>());
+    outputs.try_reserve_exact(count).map_err(|_| Error::memory(bytes))?;
+    outputs.resize(count, reshaped_output(source, shape));
+    Ok(Plan::new(outputs, move |targets| {
+        let len = source.axes()[axis].len / count;
+        let mut targets = targets.iter().enumerate();
+        targets.try_for_each(|(k, target)| assign(isa, &source.narrow(axis, k * len, len), target))
+    }))
+}

@@ -1,0 +1,143 @@
+//! Ops whose result is a copy of some view of an input.
+
+use nd4j_array::{Dims, Error, Result, View, broadcast_dims};
+
+use super::arguments::{
+    axis_set, dtype, input_or_integer, input_or_integers, is_column_major, length, mismatch,
+    new_axis, size, sizes,
+};
+use super::reshaped_output;
+use crate::assign;
+use crate::custom::{Call, Output, Plan, read_integers};
+
+/// A copy of `view`, with the type and order of the first input.
+fn copy_of<'a>(call: &Call<'a>, view: View<'a>) -> Result<Plan<'a>> {
+    let output = reshaped_output(call.input(0)?, &view.shape());
+    Ok(Plan::copy(call, view, output))
+}
+
+pub fn identity<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    copy_of(call, call.input(0)?.clone())
+}
+
+/// The second input, broadcast against the first and in its type.
+pub fn assign_op<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (x, y) = (call.input(0)?, call.input(1)?);
+    let repeated = broadcast_dims(&x.shape(), &y.shape()).and_then(|shape| y.broadcast_to(&shape));
+    copy_of(call, repeated.ok_or_else(|| mismatch(x, y))?)
+}
+
+pub fn broadcast_to<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (source, shape) = (call.input(0)?, sizes(&read_integers(call.isa, call.input(1)?)?)?);
+    let repeated = source.broadcast_to(&shape).ok_or_else(|| {
+        Error::argument(format_args!("shape {:?} does not broadcast to {shape:?}", source.shape()))
+    })?;
+    copy_of(call, repeated)
+}
+
+pub fn cast<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (isa, source) = (call.isa, call.input(0)?);
+    let dtype = call.dtypes.first().copied().map_or_else(|| dtype(call.integer(0)?), Ok)?;
+    let output = Output { dtype, ..Output::like(source) };
+    Ok(Plan::single(output, move |target| assign(isa, source, target)))
+}
+
+pub fn reverse<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let source = call.input(0)?;
+    let axes = axis_set(source, &input_or_integers(call, 1)?)?;
+    copy_of(call, axes.iter().fold(source.clone(), |view, &axis| view.reversed(axis)))
+}
+
+/// Without an order, the axes are reversed.
+pub fn permute<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (source, numbers) = (call.input(0)?, input_or_integers(call, 1)?);
+    if numbers.is_empty() {
+        return copy_of(call, source.transposed());
+    }
+    if numbers.len() != source.rank() || axis_set(source, &numbers)?.len() != source.rank() {
+        let shape = source.shape();
+        return Err(Error::argument(format_args!("{numbers:?} does not order shape {shape:?}")));
+    }
+    let order = numbers.iter().map(|&number| source.axis(number)).collect::<Result<Dims>>()?;
+    copy_of(call, source.permuted(&order))
+}
+
+pub fn expand_dims<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let number = input_or_integer(call, 1)?.ok_or_else(|| Error::argument("there is no axis"))?;
+    let source = call.input(0)?;
+    copy_of(call, source.repeated(new_axis(source, number)?, 1))
+}
+
+/// Drops the axes of length one among those named, or among all if none is.
+pub fn squeeze<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let source = call.input(0)?;
+    let named = axis_set(source, &input_or_integers(call, 1)?)?;
+    let goes =
+        |axis: &usize| source.axes()[*axis].len == 1 && (named.is_empty() || named.contains(axis));
+    let dropped = (0..source.rank()).rev().filter(goes);
+    copy_of(call, dropped.fold(source.clone(), |view, axis| view.index(axis, 0)))
+}
+
+/// A start for each axis, then a length for each, of which -1 reaches the end.
+pub fn slice<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (source, mut bounds) = (call.input(0)?, input_or_integers(call, 1)?);
+    if let Some(lengths) = call.inputs.get(2) {
+        bounds.extend(read_integers(call.isa, lengths)?);
+    }
+    let outside = || {
+        let shape = source.shape();
+        Error::argument(format_args!("starts and lengths {bounds:?} do not fit shape {shape:?}"))
+    };
+    if bounds.len() != 2 * source.rank() {
+        return Err(outside());
+    }
+    let mut view = source.clone();
+    for (axis, whole) in source.axes().iter().enumerate() {
+        let (start, len) = (size(bounds[axis])?, bounds[source.rank() + axis]);
+        let rest = whole.len.checked_sub(start).ok_or_else(outside)?;
+        let len = if len == -1 { rest } else { size(len)? };
+        if len > rest {
+            return Err(outside());
+        }
+        view = view.narrow(axis, start, len);
+    }
+    let output = Output::new(&view.shape(), view.dtype());
+    Ok(Plan::copy(call, view, output))
+}
+
+/// The integers may begin with a negated order, in which elements are both read and written.
+pub fn reshape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
+    let (isa, source) = (call.isa, call.input(0)?);
+    let order =
+        call.integers.first().filter(|&&first| first < 0).copied().and_then(is_column_major);
+    let mut requested = input_or_integers(call, 1)?;
+    if order.is_some() && call.inputs.len() == 1 {
+        requested.remove(0);
+    }
+    let (shape, column_major) = (resolved(source, &requested)?, order == Some(true));
+    Ok(Plan::direct(Output { shape, dtype: source.dtype(), column_major }, move |target| {
+        match column_major {
+            true => assign(isa, &source.transposed(), &target.transposed()),
+            false => assign(isa, source, target),
+        }
+    }))
+}
+
+/// Infers a length of -1. If another is zero, it comes from the lengths that are not.
+fn resolved(source: &View, requested: &[i64]) -> Result<Dims> {
+    let product = |shape: &[usize], skip_zeros: bool| {
+        let mut lengths = shape.iter().filter(|&&len| len != 0 || !skip_zeros);
+        length(lengths.try_fold(1usize, |product, &len| product.checked_mul(len)))
+    };
+    let open = requested.iter().position(|&len| len == -1);
+    let known = requested.iter().enumerate().map(|(k, &len)| if Some(k) == open { 1 } else { len });
+    let mut shape = known.map(size).collect::<Result<Dims>>()?;
+    if let Some(open) = open {
+        shape[open] = product(&source.shape(), shape.contains(&0))? / product(&shape, true)?;
+    }
+    if product(&shape, false)? != source.len() {
+        let shape = source.shape();
+        return Err(Error::argument(format_args!("shape {shape:?} cannot become {requested:?}")));
+    }
+    Ok(shape)
+}
