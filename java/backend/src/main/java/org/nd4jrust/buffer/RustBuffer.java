@@ -24,6 +24,8 @@ public class RustBuffer extends SpanBuffer {
   private static final long serialVersionUID = 1;
 
   RustBuffer(Span span) {
+    // Only constructors that we never call read this, and the compiler can now leave it out.
+    referenced = null;
     adopt(span);
   }
 
@@ -81,7 +83,7 @@ public class RustBuffer extends SpanBuffer {
     type = memory.type;
     length = memory.length;
     underlyingLength = memory.length;
-    elementSize = (byte) memory.width;
+    elementSize = memory.width;
     allocationMode = AllocationMode.MIXED_DATA_TYPES;
   }
 

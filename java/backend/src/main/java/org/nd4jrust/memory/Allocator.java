@@ -1,19 +1,17 @@
 package org.nd4jrust.memory;
 
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.bytedeco.javacpp.Pointer;
-import org.nd4jrust.jni.NativeMemory;
 
 /**
  * Hands out blocks, takes them back when they are closed or unreachable, and asks for a collection
  * when off-heap garbage piles up, which the JVM itself cannot see.
  */
 public final class Allocator {
-  private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long LARGEST = 1L << 48;
+  private static final long PAGE = 4096;
 
   /** How long after a collection its references may still be on their way. */
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -30,8 +28,7 @@ public final class Allocator {
   private static final Allocator INSTANCE = new Allocator();
 
   private final Collector collector = new Collector(this::reclaim);
-  private final Set<Chunk> chunks = new HashSet<>();
-  private final Pool pool = new Pool();
+  private final Arena arena = new Arena();
   private long inUse;
   private long inSlabs;
   private boolean slabsArePinned;
@@ -108,11 +105,13 @@ public final class Allocator {
     if (bytes > LARGEST) {
       throw new OutOfMemoryError("cannot allocate " + bytes + " bytes off-heap");
     }
-    long size = Pool.sizeFor(bytes);
+    // Operands at equal offsets in their pages do not disturb one another's loads and stores.
+    long grain = bytes < 4 * PAGE ? Slab.CACHE_LINE : PAGE;
+    long size = Math.max(grain, bytes + grain - 1 & -grain);
     Block block;
     synchronized (this) {
       makeRoom(size);
-      Chunk chunk = pool.take(size);
+      Chunk chunk = arena.takeWarm(size);
       if (chunk == null) {
         return issue(fresh(size), slab);
       }
@@ -124,12 +123,14 @@ public final class Allocator {
     return block;
   }
 
-  /** Takes back a block whose lease has ended. To be called at most once per allocation. */
+  /** Takes back a block whose lease has ended. Stale views still keep its mapping. */
   synchronized void recycle(Block block) {
-    Chunk chunk = (Chunk) block.source;
-    count(chunk, false);
-    chunk.parked = block;
-    pool.add(chunk, now);
+    Chunk chunk = block.chunk;
+    if (chunk != null) {
+      block.chunk = null;
+      chunk.watch.clear();
+      giveBack(chunk);
+    }
   }
 
   private void makeRoom(long size) {
@@ -180,84 +181,56 @@ public final class Allocator {
   }
 
   private Chunk fresh(long size) {
-    shrinkPool(ceiling() - inUse - size, now);
-    long handle = NativeMemory.allocate(size);
-    if (handle == 0) {
+    arena.trim(ceiling() - inUse - size, now);
+    Chunk chunk = arena.takeCold(size);
+    if (chunk == null) {
       collect();
-      shrinkPool(0, now);
-      handle = NativeMemory.allocate(size);
+      arena.trim(0, now);
+      // This one finds the mappings that the trimming let go.
+      collect();
+      chunk = arena.takeCold(size);
     }
-    if (handle == 0) {
+    if (chunk == null) {
       throw new OutOfMemoryError("the system cannot provide " + size + " bytes off-heap");
     }
-    Chunk chunk = new Chunk(handle, size);
-    chunks.add(chunk);
     return chunk;
   }
 
   private Block issue(Chunk chunk, boolean slab) {
-    Block block = chunk.parked;
-    chunk.parked = null;
-    if (block == null) {
-      block = new Block(chunk.address, chunk.bytes, chunk);
-      chunk.watch = new Chunk.Watch(block, chunk, collector.unreachable);
-    }
+    Block block = new Block(chunk);
+    chunk.watch = new Chunk.Watch(block, chunk, collector.unreachable);
     chunk.slab = slab;
-    count(chunk, true);
+    inUse += chunk.bytes;
+    inSlabs += slab ? chunk.bytes : 0;
     return block;
   }
 
-  private void count(Chunk chunk, boolean counted) {
-    if (chunk.counted != counted) {
-      chunk.counted = counted;
-      long change = counted ? chunk.bytes : -chunk.bytes;
-      inUse += change;
-      inSlabs += chunk.slab ? change : 0;
-    }
+  private void giveBack(Chunk chunk) {
+    chunk.watch = null;
+    inUse -= chunk.bytes;
+    inSlabs -= chunk.slab ? chunk.bytes : 0;
+    arena.giveBack(chunk, now);
   }
 
   private void reclaim(Chunk chunk) {
-    count(chunk, false);
-    if (chunk.retired) {
-      free(chunk);
-    } else {
-      pool.add(chunk, now);
-    }
+    giveBack(chunk);
     slabsArePinned &= inSlabs > MOST_PINNED;
     if (threshold > thresholdFor(inUse) && System.nanoTime() - collectedAt < SETTLING_NANOS) {
       threshold = thresholdFor(inUse);
     }
   }
 
-  /** Gives up chunks that have been idle since before {@code deadline}, down to {@code bytes}. */
-  private void shrinkPool(long bytes, long deadline) {
-    for (Chunk chunk; pool.bytes() > bytes && (chunk = pool.takeOldest(deadline)) != null; ) {
-      if (chunk.parked == null) {
-        free(chunk);
-      } else {
-        count(chunk, !NativeMemory.discard(chunk.handle));
-        chunk.retired = true;
-        chunk.parked = null;
-      }
-    }
-  }
-
-  private void free(Chunk chunk) {
-    chunks.remove(chunk);
-    NativeMemory.free(chunk.handle);
-  }
-
   /** Returns memory to the system when the program has stopped allocating. */
   private void tidyForever() {
     while (true) {
-      LockSupport.parkNanos(IDLE_NANOS / 3);
+      LockSupport.parkNanos(IDLE_NANOS / 10);
       // An interrupt that stayed set would turn this into a busy loop.
       Thread.interrupted();
       synchronized (this) {
         now = System.nanoTime();
         collector.drain();
-        shrinkPool(0, now - IDLE_NANOS);
-        threshold = Math.min(threshold, thresholdFor(inUse + pool.bytes()));
+        arena.trim(0, now - IDLE_NANOS);
+        threshold = Math.min(threshold, thresholdFor(inUse + arena.warmBytes()));
       }
     }
   }

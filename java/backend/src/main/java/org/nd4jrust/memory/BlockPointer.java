@@ -30,7 +30,7 @@ final class BlockPointer extends BytePointer {
 
   /** Offers the block for reuse, and becomes a null pointer. */
   synchronized void recycle() {
-    if (block != null && block.source instanceof Chunk) {
+    if (block != null) {
       Allocator.get().recycle(block);
     }
     block = null;

@@ -2,43 +2,62 @@ package org.nd4jrust.memory;
 
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
-import java.nio.ByteBuffer;
-import org.nd4jrust.jni.NativeMemory;
 
-/** One allocation from the system, which serves many blocks in turn. Guarded by the allocator. */
+/** A stretch of a mapping, in use or free. Chunks tile their mapping. Guarded by the allocator. */
 final class Chunk {
-  final long handle;
+  final Mapping mapping;
   final long address;
-  final long bytes;
+  long bytes;
 
-  /** Whether it counts towards the bytes in use. */
-  boolean counted;
+  /** The neighbours in the mapping. */
+  Chunk below;
 
-  /** Whether a {@link Slab} shares it out. */
-  boolean slab;
+  Chunk above;
 
-  /** Its blocks' direct buffers, kept because making one costs more than allocating a block. */
-  volatile ByteBuffer[] windows;
+  /** The pool that it is in, or null while it is in use. */
+  Pool pool;
 
-  /** Whether it is to be freed, not pooled, once its block is unreachable. */
-  boolean retired;
+  /** The neighbours in the pool's list for its size. */
+  Chunk newer;
 
-  /**
-   * While pooled after {@code close()}: its block, which stale views may still reach. The next user
-   * gets that same block, so the memory is never unmapped under them.
-   */
-  Block parked;
+  Chunk older;
 
-  /** When it entered the pool, roughly, by {@link System#nanoTime()}. */
+  /** Roughly when it entered the pool, by {@link System#nanoTime()}. */
   long idleSince;
+
+  /** Whether small buffers share it. */
+  boolean slab;
 
   /** Held here because a reference that is itself unreachable is never enqueued. */
   Watch watch;
 
-  Chunk(long handle, long bytes) {
-    this.handle = handle;
-    this.address = NativeMemory.address(handle);
+  Chunk(Mapping mapping, long address, long bytes) {
+    this.mapping = mapping;
+    this.address = address;
     this.bytes = bytes;
+  }
+
+  /** Keeps the first {@code size} bytes, and returns the rest. */
+  Chunk split(long size) {
+    Chunk rest = new Chunk(mapping, address + size, bytes - size);
+    rest.below = this;
+    rest.link(above);
+    above = rest;
+    bytes = size;
+    return rest;
+  }
+
+  /** Takes over the chunk above. */
+  void absorbAbove() {
+    bytes += above.bytes;
+    link(above.above);
+  }
+
+  private void link(Chunk next) {
+    above = next;
+    if (next != null) {
+      next.below = this;
+    }
   }
 
   /** Reports that a chunk's block has become unreachable. */

@@ -52,16 +52,20 @@ final class Collector {
   /** A full collection, or a young one if the JVM ignores requests. */
   void collectAll() {
     Bait bait = new Bait();
-    long start = System.nanoTime();
-    System.gc();
-    long taken = System.nanoTime() - start;
-    fullNanos = Math.min(taken, lastFullNanos);
-    lastFullNanos = taken;
+    HeapSize.keptDuring(this::timeFullCollection);
     if (bait.wasTaken()) {
       awaitReferences(bait);
     } else {
       fillYoung(Long.MAX_VALUE);
     }
+  }
+
+  private void timeFullCollection() {
+    long start = System.nanoTime();
+    System.gc();
+    long taken = System.nanoTime() - start;
+    fullNanos = Math.min(taken, lastFullNanos);
+    lastFullNanos = taken;
   }
 
   /** Java has no call for a young collection, but one follows when enough has been allocated. */
@@ -117,7 +121,7 @@ final class Collector {
     private final Reference<Block> weak;
 
     Bait() {
-      Block block = new Block(0, 0, null);
+      Block block = new Block(new Mapping(0, 0, null));
       marker = new PhantomReference<>(block, unreachable);
       weak = new WeakReference<>(block);
     }

@@ -3,7 +3,7 @@ package org.nd4jrust.memory;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 
-/** Ties one object's life to another's. Its thread starts only when a program needs that. */
+/** Ties one object's life to another's. */
 final class Holds {
   private static final Cleaner CLEANER = Cleaner.create();
 

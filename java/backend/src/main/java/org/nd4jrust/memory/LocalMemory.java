@@ -4,16 +4,16 @@ import org.nd4j.linalg.api.buffer.DataType;
 
 /** One thread's way to memory. Only large buffers and new slabs take the allocator's lock. */
 final class LocalMemory {
-  /** The largest buffer that shares a block. Tracking a block costs as much as writing 4 KB. */
-  private static final int SMALL_BYTES = 16 << 10;
+  /** The largest buffer that shares a block. Tracking a block costs as much as writing 16 KB. */
+  private static final int SMALL_BYTES = 32 << 10;
 
-  private static final int BLOCK_BYTES = 128 << 10;
+  private static final int BLOCK_BYTES = 256 << 10;
   private static final int MOST_SPARES = 8;
 
   private static final ThreadLocal<LocalMemory> OF_THREAD =
       ThreadLocal.withInitial(LocalMemory::new);
 
-  final Slab tiny = new Slab();
+  final Slab tiny = new Slab(BLOCK_BYTES);
 
   /** Pieces that this thread has closed, oldest first. They are probably still in its cache. */
   private final Span[] spares = new Span[MOST_SPARES];
@@ -34,7 +34,7 @@ final class LocalMemory {
     Span span = bytes <= SMALL_BYTES ? piece(type, length, inLines(bytes)) : null;
     if (span == null) {
       Block own = Allocator.get().allocate(bytes, zeroed);
-      return new Span(own, own.address, length, type, new Lease(Lease.Kind.BLOCK));
+      return new Span(own, own.address, length, type, null);
     }
     if (zeroed) {
       span.asBytes().fill(0L);
@@ -52,7 +52,7 @@ final class LocalMemory {
       Span spare = spares[i];
       if (inLines(spare.bytes()) == room) {
         forget(i);
-        return new Span(spare.block, spare.address, length, type, new Lease(Lease.Kind.PIECE));
+        return new Span(spare.block, spare.address, length, type, null);
       }
     }
     if (next + room > end) {
@@ -64,11 +64,20 @@ final class LocalMemory {
       end = next + block.bytes;
     }
     next += room;
-    return new Span(block, next - room, length, type, new Lease(Lease.Kind.PIECE));
+    return new Span(block, next - room, length, type, null);
   }
 
-  /** Keeps a closed piece for the next request of its size. */
-  void keep(Span piece) {
+  /** Takes back a closed span that owns its memory. A tiny one is not worth keeping. */
+  static void recycle(Span span) {
+    Chunk chunk = span.block.chunk;
+    if (chunk != null && !chunk.slab) {
+      Allocator.get().recycle(span.block);
+    } else if (chunk != null && span.bytes() > Slab.TINY_BYTES) {
+      get().keep(span);
+    }
+  }
+
+  private void keep(Span piece) {
     if (spareCount == MOST_SPARES) {
       forget(0);
     }

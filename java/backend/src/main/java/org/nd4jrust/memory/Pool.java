@@ -1,61 +1,96 @@
 package org.nd4jrust.memory;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.BitSet;
 
-/** Idle chunks by size. Reusing pages is several times faster than faulting in new ones. */
+/**
+ * Free chunks, in a list for each of eight sizes per doubling. Neighbours merge, so memory that
+ * served one size can serve any other. Adding and taking cost the same however many there are.
+ */
 final class Pool {
   private static final int STEP_BITS = 3;
 
-  private final List<ArrayDeque<Chunk>> bySize = new ArrayList<>();
+  private final Chunk[] newest = new Chunk[Long.SIZE << STEP_BITS];
+  private final BitSet occupied = new BitSet(newest.length);
   private long bytes;
 
-  /** Rounds up to one of eight sizes per doubling, so that near sizes share chunks. */
-  static long sizeFor(long bytes) {
-    long grain = Math.max(64, Long.highestOneBit(bytes) >>> STEP_BITS);
-    return Math.max(grain, bytes + grain - 1 & -grain);
-  }
-
-  private ArrayDeque<Chunk> chunksOf(long size) {
+  private static int listOf(long size) {
     int shift = Long.SIZE - 1 - Long.numberOfLeadingZeros(size) - STEP_BITS;
-    int index = (shift << STEP_BITS) + (int) (size >>> shift);
-    while (bySize.size() <= index) {
-      bySize.add(new ArrayDeque<>(1));
-    }
-    return bySize.get(index);
+    return (shift << STEP_BITS) + (int) (size >>> shift);
   }
 
   long bytes() {
     return bytes;
   }
 
-  void add(Chunk chunk, long now) {
-    chunk.idleSince = now;
-    chunksOf(chunk.bytes).addLast(chunk);
-    bytes += chunk.bytes;
-  }
-
-  /** The newest chunk of this size, which is the likeliest to be cached, or null. */
-  Chunk take(long size) {
-    return removed(chunksOf(size).pollLast());
-  }
-
-  /** The chunk that has been idle for longest, if that is since before {@code deadline}. */
-  Chunk takeOldest(long deadline) {
-    ArrayDeque<Chunk> oldest = null;
-    for (ArrayDeque<Chunk> chunks : bySize) {
-      Chunk first = chunks.peekFirst();
-      if (first != null && first.idleSince - deadline <= 0) {
-        oldest = chunks;
-        deadline = first.idleSince;
-      }
+  /** Adds a chunk, and returns the one that it is then part of. */
+  Chunk add(Chunk chunk, long now) {
+    if (chunk.above != null && chunk.above.pool == this) {
+      remove(chunk.above);
+      chunk.absorbAbove();
     }
-    return removed(oldest == null ? null : oldest.pollFirst());
+    if (chunk.below != null && chunk.below.pool == this) {
+      chunk = remove(chunk.below);
+      chunk.absorbAbove();
+    }
+    int list = listOf(chunk.bytes);
+    chunk.pool = this;
+    chunk.idleSince = now;
+    chunk.older = newest[list];
+    if (chunk.older != null) {
+      chunk.older.newer = chunk;
+    }
+    newest[list] = chunk;
+    occupied.set(list);
+    bytes += chunk.bytes;
+    return chunk;
   }
 
-  private Chunk removed(Chunk chunk) {
-    bytes -= chunk == null ? 0 : chunk.bytes;
+  Chunk remove(Chunk chunk) {
+    if (chunk.older != null) {
+      chunk.older.newer = chunk.newer;
+    }
+    if (chunk.newer != null) {
+      chunk.newer.older = chunk.older;
+    } else {
+      int list = listOf(chunk.bytes);
+      newest[list] = chunk.older;
+      occupied.set(list, chunk.older != null);
+    }
+    chunk.pool = null;
+    chunk.newer = null;
+    chunk.older = null;
+    bytes -= chunk.bytes;
     return chunk;
+  }
+
+  /** Exactly this many bytes from the start of about the smallest chunk that has them, or null. */
+  Chunk take(long size) {
+    int list = listOf(size);
+    if (newest[list] == null || newest[list].bytes < size) {
+      list = occupied.nextSetBit(list + 1);
+    }
+    if (list < 0) {
+      return null;
+    }
+    Chunk chunk = remove(newest[list]);
+    if (chunk.bytes > size) {
+      add(chunk.split(size), chunk.idleSince);
+    }
+    return chunk;
+  }
+
+  /** The first chunk in order of size, smallest first, or null. */
+  Chunk first() {
+    return firstFrom(0);
+  }
+
+  /** The one that follows in that order, or null. */
+  Chunk after(Chunk chunk) {
+    return chunk.older != null ? chunk.older : firstFrom(listOf(chunk.bytes) + 1);
+  }
+
+  private Chunk firstFrom(int list) {
+    int found = occupied.nextSetBit(list);
+    return found < 0 ? null : newest[found];
   }
 }

@@ -28,7 +28,7 @@ final class RustWorkspace extends Nd4jWorkspace {
     long bytes = Span.bytesFor(type, Math.max(1, length));
     PagedPointer pointer = alloc(bytes, MemoryKind.HOST, type, zeroed);
     if (lease == null) {
-      lease = new Lease(Lease.Kind.BORROWED);
+      lease = new Lease();
     }
     return new Span(blockOf(pointer), pointer.address(), length, type, lease);
   }
@@ -89,7 +89,7 @@ final class RustWorkspace extends Nd4jWorkspace {
       currentSize.set(0);
       BlockPointer memory =
           mapped
-              ? new BlockPointer(MappedFile.map(tempFile, bytes), bytes)
+              ? new BlockPointer(new Block(Mapping.of(tempFile, bytes)), bytes)
               : new BlockPointer(bytes, false);
       workspace.setHostPointer(new PagedPointer(memory));
       currentSize.set(bytes);

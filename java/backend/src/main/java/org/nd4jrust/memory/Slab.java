@@ -12,12 +12,23 @@ public final class Slab {
 
   static final int CACHE_LINE = 64;
 
-  private static final int BLOCK_BYTES = 16 << 10;
   private static final int FRUGAL_BLOCK_BYTES = 1 << 10;
+  private static final int FIRST_BLOCK_BYTES = 4 << 10;
 
+  private final long largestBlock;
   private Block block;
   private long next;
   private long end;
+
+  /** For spans that may last, and so should pin little. */
+  public Slab() {
+    this(FIRST_BLOCK_BYTES);
+  }
+
+  /** Blocks double up to this size: each one lengthens the next young collection. */
+  Slab(long largestBlock) {
+    this.largestBlock = largestBlock;
+  }
 
   /** A zeroed span of less than 1 KB. */
   public Span carve(DataType type, long length) {
@@ -34,12 +45,13 @@ public final class Slab {
       start = refill();
     }
     next = start + room;
-    return new Span(block, start, length, type, new Lease(Lease.Kind.BORROWED));
+    return new Span(block, start, length, type, null);
   }
 
   private long refill() {
     Allocator allocator = Allocator.get();
-    block = allocator.allocateSlab(allocator.isFrugal() ? FRUGAL_BLOCK_BYTES : BLOCK_BYTES, true);
+    long grown = block == null ? FIRST_BLOCK_BYTES : Math.min(largestBlock, 2 * block.bytes);
+    block = allocator.allocateSlab(allocator.isFrugal() ? FRUGAL_BLOCK_BYTES : grown, true);
     end = block.address + block.bytes;
     return block.address;
   }

@@ -9,16 +9,17 @@ import org.nd4jrust.jni.NativeMemory;
 import org.nd4jrust.jni.NativeTransfer;
 
 /**
- * Adjacent elements of one type. It is immutable, so a single read of a span gives an address, a
- * length and a type that belong together whatever other threads do.
+ * Adjacent elements of one type. A single read of a span gives an address, a length and a type that
+ * belong together whatever other threads do. Every array has one, so it is kept to 48 bytes, and
+ * one that owns its memory doubles as the lease on it.
  */
-public final class Span {
+public final class Span extends Lease {
   /**
    * By ordinal, since {@code DataType}'s own methods are switches. A width of 0 means no buffers.
    */
-  private static final int[] WIDTHS = new int[DataType.values().length];
+  private static final byte[] WIDTHS = new byte[DataType.values().length];
 
-  private static final int[] CODES = new int[WIDTHS.length];
+  private static final byte[] CODES = new byte[WIDTHS.length];
 
   /** A bit for the ordinal of each floating type. */
   private static final long FLOATING;
@@ -27,8 +28,8 @@ public final class Span {
     long floating = 0;
     for (DataType type : DataType.values()) {
       if (type != DataType.COMPRESSED && type != DataType.UNKNOWN) {
-        WIDTHS[type.ordinal()] = type == DataType.UTF8 ? 1 : type.width();
-        CODES[type.ordinal()] = type.toInt();
+        WIDTHS[type.ordinal()] = (byte) (type == DataType.UTF8 ? 1 : type.width());
+        CODES[type.ordinal()] = (byte) type.toInt();
         floating |= type.isFPType() ? 1L << type.ordinal() : 0;
       }
     }
@@ -45,15 +46,16 @@ public final class Span {
   public final DataType type;
 
   /** The type's number in the native library. */
-  public final int code;
+  public final byte code;
 
   /** Bytes per element. */
-  public final int width;
+  public final byte width;
 
   final Block block;
   private final boolean floating;
   private final Lease lease;
 
+  /** Without a lease, the span is its own. */
   Span(Block block, long address, long length, DataType type, Lease lease) {
     this.block = block;
     this.address = address;
@@ -62,7 +64,7 @@ public final class Span {
     this.code = CODES[type.ordinal()];
     this.width = WIDTHS[type.ordinal()];
     this.floating = (FLOATING >> type.ordinal() & 1) != 0;
-    this.lease = lease;
+    this.lease = lease == null ? this : lease;
   }
 
   /** New memory, from the workspace if there is one. */
@@ -82,12 +84,12 @@ public final class Span {
     if (address == 0 && length > 0) {
       throw new IllegalArgumentException("a null pointer cannot hold " + length + " elements");
     }
-    Block block = new Block(address, bytesFor(type, length), owner);
-    return new Span(block, address, length, type, new Lease(Lease.Kind.BORROWED));
+    Block block = new Block(new Mapping(address, bytesFor(type, length), owner));
+    return new Span(block, address, length, type, null);
   }
 
   static Span bytesOf(Block block, long address, long bytes) {
-    return new Span(block, address, bytes, DataType.UINT8, new Lease(Lease.Kind.BORROWED));
+    return new Span(block, address, bytes, DataType.UINT8, new Lease());
   }
 
   /** The size of {@code length} elements. Those of UTF8 are single bytes. */
@@ -137,16 +139,16 @@ public final class Span {
    * @throws IllegalStateException if it was closed, or its workspace has ended
    */
   public Span checked(String operation, String argument) {
-    String ending = lease.ending;
-    if (ending != null) {
-      throw new IllegalStateException(operation + ": " + argument + " " + ending);
+    String why = lease.ending;
+    if (why != null) {
+      throw new IllegalStateException(operation + ": " + argument + " " + why);
     }
     return this;
   }
 
   /** Whether {@link #close()} was called on this span or on one that shares its lease. */
   public boolean wasClosed() {
-    return lease.closed;
+    return lease.ending == CLOSED;
   }
 
   /** Whether it is neither closed nor in a workspace that has ended. */
@@ -156,18 +158,27 @@ public final class Span {
 
   /** Ends the lease, and returns a closed span that no longer keeps the memory mapped. */
   public Span close() {
-    lease.close(this);
-    return new Span(null, 0, 0, type, lease);
+    synchronized (lease) {
+      if (!wasClosed()) {
+        lease.ending = CLOSED;
+        if (lease instanceof Span) {
+          LocalMemory.recycle((Span) lease);
+        }
+      }
+    }
+    Span closed = new Span(null, 0, 0, type, null);
+    closed.ending = CLOSED;
+    return closed;
   }
 
   /** An element's bits, sign-extended. As on other backends, it may be read after its workspace. */
   public long getBits(long index) {
-    if (lease.closed) {
+    if (wasClosed()) {
       checked("get", "the buffer");
     }
     long target = addressOf(index);
-    ByteBuffer window = block.windowOf(target);
-    int at = block.indexOf(target);
+    ByteBuffer window = block.mapping.windowOf(target);
+    int at = block.mapping.indexOf(target);
     long bits =
         width == 4
             ? window.getInt(at)
@@ -179,8 +190,8 @@ public final class Span {
   /** Stores the low bits of {@code bits} as an element. */
   public void putBits(long index, long bits) {
     long target = checked("put", "the buffer").addressOf(index);
-    ByteBuffer window = block.windowOf(target);
-    int at = block.indexOf(target);
+    ByteBuffer window = block.mapping.windowOf(target);
+    int at = block.mapping.indexOf(target);
     if (width == 4) {
       window.putInt(at, (int) bits);
     } else if (width == 8) {

@@ -10,7 +10,7 @@ public final class NativeMemory {
 
   private NativeMemory() {}
 
-  /** The handle of zeroed memory that starts on a cache line, or 0 if there is none to be had. */
+  /** The handle of zeroed pages, or 0 if there is none to be had. */
   public static native long allocate(long bytes);
 
   /** The handle of the start of a file, mapped for reading and writing. */
@@ -19,8 +19,10 @@ public final class NativeMemory {
   /** The address of an allocation. */
   public static native long address(long handle);
 
-  /** Gives the pages back to the system but keeps them addressable. Says whether it could. */
-  public static native boolean discard(long handle);
+  /**
+   * Zeroes a range of {@link #allocate}d memory by giving back its pages. Says whether it could.
+   */
+  public static native boolean discard(long handle, long offset, long bytes);
 
   /** Unmaps an allocation that nothing can reach any more. */
   public static native void free(long handle);
