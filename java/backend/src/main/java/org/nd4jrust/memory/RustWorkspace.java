@@ -8,6 +8,7 @@ import org.nd4j.linalg.api.memory.enums.LocationPolicy;
 import org.nd4j.linalg.api.memory.enums.MemoryKind;
 import org.nd4j.linalg.api.memory.pointers.PagedPointer;
 import org.nd4j.linalg.api.memory.pointers.PointersPair;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 
 /**
  * A workspace whose buffers keep its memory mapped, and know when their scope has ended.
@@ -23,12 +24,24 @@ final class RustWorkspace extends Nd4jWorkspace {
     super(configuration, id);
   }
 
+  /** The lease of one scope. Programs match its exception and ND4J's two terms in the message. */
+  private final class Scope extends Lease {
+    @Override
+    RuntimeException refusal(String subject) {
+      return new ND4JIllegalStateException(
+          String.format(
+              "%s uses %s workspace pointer from workspace [%s]: the scope in which it was"
+                  + " allocated has ended. Call detach() or leverage() on it before that.",
+              subject, isScopeActive() ? "outdated" : "leaked", id));
+    }
+  }
+
   Span allocate(DataType type, long length, boolean zeroed) {
     // ND4J's allocator would answer a request for nothing with a pointer into no memory.
     long bytes = Span.bytesFor(type, Math.max(1, length));
     PagedPointer pointer = alloc(bytes, MemoryKind.HOST, type, zeroed);
     if (lease == null) {
-      lease = new Lease();
+      lease = new Scope();
     }
     return new Span(blockOf(pointer), pointer.address(), length, type, lease);
   }
@@ -65,7 +78,7 @@ final class RustWorkspace extends Nd4jWorkspace {
 
   private void endLease() {
     if (lease != null) {
-      lease.ending = "was allocated in a scope of workspace " + id + " that has ended";
+      lease.ended = true;
       lease = null;
     }
   }

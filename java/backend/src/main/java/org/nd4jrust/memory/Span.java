@@ -136,39 +136,41 @@ public final class Span extends Lease {
   /**
    * This span, if it may still be used.
    *
-   * @throws IllegalStateException if it was closed, or its workspace has ended
+   * @throws IllegalStateException if it was closed
+   * @throws org.nd4j.linalg.exception.ND4JIllegalStateException if its workspace has ended
    */
   public Span checked(String operation, String argument) {
-    String why = lease.ending;
-    if (why != null) {
-      throw new IllegalStateException(operation + ": " + argument + " " + why);
+    if (lease.ended) {
+      throw lease.refusal(operation + ": " + argument);
     }
     return this;
   }
 
   /** Whether {@link #close()} was called on this span or on one that shares its lease. */
   public boolean wasClosed() {
-    return lease.ending == CLOSED;
+    return lease.closed;
   }
 
   /** Whether it is neither closed nor in a workspace that has ended. */
   public boolean isUsable() {
-    return lease.ending == null;
+    return !lease.ended;
   }
 
   /** Ends the lease, and returns a closed span that no longer keeps the memory mapped. */
   public Span close() {
     synchronized (lease) {
       if (!wasClosed()) {
-        lease.ending = CLOSED;
+        lease.ended = true;
+        lease.closed = true;
         if (lease instanceof Span) {
           LocalMemory.recycle((Span) lease);
         }
       }
     }
-    Span closed = new Span(null, 0, 0, type, null);
-    closed.ending = CLOSED;
-    return closed;
+    Span stub = new Span(null, 0, 0, type, null);
+    stub.ended = true;
+    stub.closed = true;
+    return stub;
   }
 
   /** An element's bits, sign-extended. As on other backends, it may be read after its workspace. */

@@ -21,7 +21,7 @@ public abstract class SpanBuffer extends BaseDataBuffer {
    * The memory of an operation's argument. Every address that reaches native code comes from here.
    *
    * @throws IllegalArgumentException if it is not one of our buffers
-   * @throws IllegalStateException if it was closed, or its workspace has ended
+   * @throws RuntimeException as {@link Span#checked} does
    */
   public static Span spanOf(DataBuffer buffer, String operation, String argument) {
     if (buffer instanceof SpanBuffer) {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A finished run of a class's {@code main} in a JVM of its own. */
-final class ChildJvm {
+public final class ChildJvm {
   /** Only a hang comes near this. */
   private static final long PATIENCE_MINUTES = 10;
 
@@ -45,7 +45,7 @@ final class ChildJvm {
   }
 
   /** Runs the class, which must end normally, and returns what it printed. */
-  static String succeeds(Class<?> main, String... options)
+  public static String succeeds(Class<?> main, String... options)
       throws IOException, InterruptedException {
     ChildJvm child = new ChildJvm(main, Map.of(), options);
     assertEquals(0, child.status, child.output);

@@ -19,6 +19,7 @@ import org.nd4j.linalg.api.memory.conf.WorkspaceConfiguration;
 import org.nd4j.linalg.api.memory.enums.LearningPolicy;
 import org.nd4j.linalg.api.memory.enums.LocationPolicy;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 
 @SuppressWarnings("try") // A scope works by being open.
@@ -75,7 +76,9 @@ class MappedWorkspaceTest {
     System.gc();
     assertEquals(3, escaped.data().getFloat(1));
     assertRefused(
-        IllegalStateException.class, () -> Nd4j.getBlasWrapper().level1().asum(escaped), "ended");
+        ND4JIllegalStateException.class,
+        () -> Nd4j.getBlasWrapper().level1().asum(escaped),
+        "leaked workspace pointer");
   }
 
   @Test

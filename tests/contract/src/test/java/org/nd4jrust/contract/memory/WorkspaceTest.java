@@ -24,6 +24,7 @@ import org.nd4j.linalg.api.memory.enums.LearningPolicy;
 import org.nd4j.linalg.api.memory.enums.ResetPolicy;
 import org.nd4j.linalg.api.memory.enums.SpillPolicy;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 
 class WorkspaceTest {
@@ -74,9 +75,10 @@ class WorkspaceTest {
         () -> {
           INDArray current = counting(FLOAT, 2);
           assertFalse(escaped.isInScope());
-          assertRefused(IllegalStateException.class, () -> current.assign(escaped), "escaped");
-          assertRefused(IllegalStateException.class, () -> escaped.assign(0), "escaped");
-          assertRefused(IllegalStateException.class, () -> escaped.putScalar(0, 0.0), "escaped");
+          assertRefused(ND4JIllegalStateException.class, () -> current.assign(escaped), "escaped");
+          assertRefused(ND4JIllegalStateException.class, () -> escaped.assign(0), "escaped");
+          assertRefused(
+              ND4JIllegalStateException.class, () -> escaped.putScalar(0, 0.0), "escaped");
           assertThrows(RuntimeException.class, escaped::dup);
           assertHolds(current, 1, 2);
           return null;
