@@ -30,7 +30,7 @@ install: $(FETCH)
 bench: $(FETCH)
 	tests/benchmarks/with-peers $(RUN) cargoBench :benchmarks:run :benchmarks:speedUp
 
-# For example: make speed-up CASES='level1-small blas/32'
+# For example: make speed-up CASES='level1-small blas-small/32'
 speed-up: $(FETCH)
 	@tests/benchmarks/with-peers $(RUN) --quiet :benchmarks:speedUp $(if $(CASES),--args='$(CASES)')
 

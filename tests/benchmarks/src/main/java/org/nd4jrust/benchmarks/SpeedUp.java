@@ -1,0 +1,42 @@
+package org.nd4jrust.benchmarks;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Runs {@link SingleCalls} on this backend with its defaults, and on stock at the better of two
+ * thread settings. NumPy joins in if {@code NUMPY_PYTHON} names a Python that has it.
+ */
+public final class SpeedUp {
+  private SpeedUp() {}
+
+  /** The arguments are prefixes of the cases to run; with none, all run. */
+  public static void main(String[] prefixes) throws IOException, InterruptedException {
+    RatioTable table = new RatioTable("stock", "NumPy");
+    for (Contender contender : Contender.values()) {
+      System.out.println("timing " + contender);
+      String who = contender == Contender.OURS ? RatioTable.OURS : "stock";
+      contender.run(SingleCalls.class, List.of(prefixes), into(table, who));
+    }
+    String python = System.getenv("NUMPY_PYTHON");
+    if (python == null) {
+      System.out.println("NumPy is left out: NUMPY_PYTHON is not set");
+    } else {
+      List<String> command = new ArrayList<>(List.of(python, System.getProperty("numpy.script")));
+      command.addAll(List.of(prefixes));
+      Contender.run("NumPy", new ProcessBuilder(command), into(table, "NumPy"));
+    }
+    table.print();
+  }
+
+  private static Consumer<String> into(RatioTable table, String who) {
+    return line -> {
+      String[] nameAndTime = line.split("\t");
+      if (nameAndTime.length == 2) {
+        table.add(nameAndTime[0], who, Double.parseDouble(nameAndTime[1]));
+      }
+    };
+  }
+}
