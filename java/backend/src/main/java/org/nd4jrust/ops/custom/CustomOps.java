@@ -11,6 +11,7 @@ import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.array.Layout;
+import org.nd4jrust.ops.random.RustRandom;
 
 /** Runs ND4J's op objects. Where a context is given, arrays and arguments come from it instead. */
 public final class CustomOps {
@@ -23,6 +24,10 @@ public final class CustomOps {
   public static INDArray[] exec(CustomOp op, OpContext context) {
     try (Call call = NamedOp.of(op.opName()).call()) {
       List<INDArray> inputs = describe(op, context, call);
+      if (op.opName().startsWith("random")) {
+        RustRandom random = RustRandom.from(Nd4j.getRandom());
+        call.random(random.rootState(), random.takePosition());
+      }
       List<INDArray> given = context == null ? op.outputArguments() : context.getOutputArrays();
       if (given.isEmpty() && !isInPlace(op, context)) {
         INDArray[] outputs = call.runAllocating();
