@@ -33,6 +33,12 @@ pub fn copy(x: Line, z: Line) {
 
 /// Exchanges the elements of two such lines.
 pub fn swap(x: Line, z: Line) {
+    let bytes = x.len() * x.dtype().size();
+    let adjacent = x.stride() == 1 && z.stride() == 1 && z.len() * z.dtype().size() == bytes;
+    if adjacent && x.address().addr().abs_diff(z.address().addr()) >= bytes {
+        // SAFETY: both lines hold that many adjacent bytes, and lie apart.
+        return unsafe { std::ptr::swap_nonoverlapping(x.address(), z.address(), bytes) };
+    }
     with_width!(x.dtype(), T => swap_runs::<T>(x.run(), z.run()));
 }
 

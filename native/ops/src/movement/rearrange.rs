@@ -105,9 +105,9 @@ pub fn slice<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     Ok(Plan::copy(call, view, output))
 }
 
-/// The integers may begin with a negated order, in which elements are both read and written.
+/// The integers may begin with a negated order. It says only how the result lies in memory.
 pub fn reshape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (isa, source) = (call.isa, call.input(0)?);
+    let source = call.input(0)?;
     let order =
         call.integers.first().filter(|&&first| first < 0).copied().and_then(is_column_major);
     let mut requested = input_or_integers(call, 1)?;
@@ -115,12 +115,7 @@ pub fn reshape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         requested.remove(0);
     }
     let (shape, column_major) = (resolved(source, &requested)?, order == Some(true));
-    Ok(Plan::direct(Output { shape, dtype: source.dtype(), column_major }, move |target| {
-        match column_major {
-            true => assign(isa, &source.transposed(), &target.transposed()),
-            false => assign(isa, source, target),
-        }
-    }))
+    Ok(Plan::copy(call, source.clone(), Output { shape, dtype: source.dtype(), column_major }))
 }
 
 /// Infers a length of -1. If another is zero, it comes from the lengths that are not.

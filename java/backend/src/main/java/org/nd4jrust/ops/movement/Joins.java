@@ -19,6 +19,23 @@ public final class Joins {
   private static final NamedOp CONCAT = NamedOp.of("concat");
   private static final NamedOp FLATTEN = NamedOp.of("flatten");
 
+  /** Loops join the same shapes again and again. Final fields make racy reads of this safe. */
+  private static Pairing last = new Pairing(0, null, null, null);
+
+  private static final class Pairing {
+    final int axis;
+    final Layout first;
+    final Layout second;
+    final Layout result;
+
+    Pairing(int axis, Layout first, Layout second, Layout result) {
+      this.axis = axis;
+      this.first = first;
+      this.second = second;
+      this.result = result;
+    }
+  }
+
   private Joins() {}
 
   /** Along an axis, in the order of the first array. As in ND4J, a lone array is not copied. */
@@ -48,7 +65,7 @@ public final class Joins {
   }
 
   private static INDArray join(int axis, INDArray[] arrays) {
-    Layout joined = plainResult(axis, arrays);
+    Layout joined = arrays.length == 2 ? pairResult(axis, arrays) : plainResult(axis, arrays);
     if (joined != null && arrays.length == 2) {
       return pair(axis, arrays[0], arrays[1], RustArray.uninitialized(joined));
     }
@@ -66,15 +83,30 @@ public final class Joins {
     }
   }
 
+  private static Layout pairResult(int axis, INDArray[] arrays) {
+    Layout first = layoutOf(arrays[0]);
+    Layout second = layoutOf(arrays[1]);
+    Pairing known = last;
+    if (known.axis != axis || known.first != first || known.second != second) {
+      known = new Pairing(axis, first, second, plainResult(axis, arrays));
+      last = known;
+    }
+    return known.result;
+  }
+
+  private static Layout layoutOf(INDArray array) {
+    return RustArray.of(array, "concat", "an input").layout();
+  }
+
   /** The result's layout, or null if the arrays need the op's own rules or its refusal. */
   private static Layout plainResult(int axis, INDArray[] arrays) {
-    Layout first = RustArray.of(arrays[0], "concat", "an input").layout();
+    Layout first = layoutOf(arrays[0]);
     long[] shape = first.shape();
     if (axis < 0 || axis >= shape.length) {
       return null;
     }
     for (int i = 1; i < arrays.length; i++) {
-      Layout next = RustArray.of(arrays[i], "concat", "an input").layout();
+      Layout next = layoutOf(arrays[i]);
       if (next.type != first.type || next.rank() != shape.length) {
         return null;
       }

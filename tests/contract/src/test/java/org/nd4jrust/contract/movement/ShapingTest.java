@@ -171,10 +171,12 @@ class ShapingTest {
   }
 
   @Test
-  void reshapingInfersALengthAndKeepsToAnOrder() {
+  void reshapingInfersALengthAndKeepsRowMajorOrder() {
     INDArray x = counting(FLOAT, 2, 3);
     assertEquals(counting(FLOAT, 3, 2), named("reshape", x.dup('f'), -1, 2));
-    assertHolds(named("reshape", x, -'f', 3, 2), 1, 5, 4, 3, 2, 6);
+    INDArray columnMajor = named("reshape", x, -'f', 3, 2);
+    assertEquals('f', columnMajor.ordering());
+    assertHolds(columnMajor, 1, 2, 3, 4, 5, 6);
     assertShape(named("reshape", Nd4j.create(FLOAT, 6, 0), 2, 0, -1), 2, 0, 3);
     assertShape(named("reshape", Nd4j.create(FLOAT, 6, 0), 10, -1), 10, 0);
   }
