@@ -9,6 +9,7 @@ use crate::integer::Integer;
 
 #[rustfmt::skip]
 pub(crate) static TABLE: &[Formula] = &[
+    row!(cheap "second", |_x, y| y, y),
     row!(cheap "add", |x, y| x + y, x.wrapping_add(y)),
     row!(cheap "subtract", |x, y| x - y, x.wrapping_sub(y)),
     row!(cheap "multiply", |x, y| x * y, x.wrapping_mul(y)),

@@ -1,8 +1,8 @@
 //! Copies, casts and fills.
 
-use nd4j_array::{Error, Result, Run, Sequence, View, with_type};
+use nd4j_array::{Error, Result, Run, Sequence, TASK_LEN, View, with_type};
 use nd4j_kernels::Isa;
-use nd4j_kernels::convert::{Cast, convert};
+use nd4j_kernels::convert::{Cast, convert, convert_line};
 use nd4j_kernels::traverse::{self, Writes};
 
 /// A scalar argument. Integers are kept apart, since an `f64` would round large ones.
@@ -27,6 +27,14 @@ impl Number {
 /// Converts `source` into `target`. Equal lengths pair up in row-major order, whatever the shapes;
 /// otherwise `source` is broadcast.
 pub fn assign(isa: Isa, source: &View, target: &View) -> Result<()> {
+    if let (Some(x), Some(z)) = (source.as_line(), target.as_line())
+        && x.len() == z.len()
+        && z.len() <= TASK_LEN
+        && z.may_replace(x)
+    {
+        convert_line(isa, x, z);
+        return Ok(());
+    }
     if source.len() != target.len() {
         let repeated = source.broadcast_to(&target.shape()).ok_or_else(|| {
             let (from, to) = (source.shape(), target.shape());

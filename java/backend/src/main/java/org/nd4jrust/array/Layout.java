@@ -42,23 +42,29 @@ public final class Layout {
   /** The element type. */
   public final DataType type;
 
+  final boolean isNumerical;
+
   /** ND4J's element-wise stride: the distance between elements in {@link #order}, or 0. */
   final long elementWiseStride;
 
   /** What the inherited methods read. It is never handed out, because its arrays can be written. */
   final JvmShapeInfo info;
 
+  /** Whether a new array of this shape and order would have these strides. */
+  private final boolean isDense;
+
   private final Span descriptor;
   private volatile DataBuffer infoBuffer;
-  private Layout lastDense;
 
   private Layout(DataType type, long[] shape, long[] strides, char order, boolean empty) {
     this.type = type;
     this.shape = shape;
     this.strides = strides;
     this.order = order;
+    isNumerical = type.isNumerical();
     length = empty ? 0 : lengthOf(shape);
     extent = length == 0 ? 0 : extentOf(shape, strides);
+    isDense = length > 0 && Arrays.equals(strides, Nd4j.getStrides(shape, order));
     step = stepIn('c');
     elementWiseStride = length == 0 && shape.length > 0 ? 0 : Math.max(0, stepIn(order));
 
@@ -93,7 +99,10 @@ public final class Layout {
       throw new IllegalArgumentException("the order must be 'c' or 'f', not '" + order + "'");
     }
     char known = order == 'f' ? 'f' : 'c';
-    long[] steps = lengthOf(shape) == 0 ? new long[shape.length] : strides;
+    long[] steps = strides;
+    for (long size : shape) {
+      steps = size == 0 ? new long[shape.length] : steps;
+    }
     long hash = type.ordinal() * 2L + (known == 'f' ? 1 : 0);
     for (int axis = 0; axis < shape.length; axis++) {
       hash = ((hash + shape[axis]) * 0x9e3779b97f4a7c15L + steps[axis]) * 0x9e3779b97f4a7c15L;
@@ -185,14 +194,37 @@ public final class Layout {
     return shape.clone();
   }
 
-  /** The layout of a new array of this shape. Repeated requests skip the cache's hashing. */
+  /** The layout of a new array of this shape. */
   public Layout dense(DataType newType, char newOrder) {
-    Layout known = lastDense;
-    if (known == null || known.type != newType || known.order != newOrder) {
-      known = dense(newType, shape, newOrder);
-      lastDense = known;
+    if (isDense && newOrder == order) {
+      return newType == type ? this : of(newType, shape, strides, order);
     }
-    return known;
+    return dense(newType, shape, newOrder);
+  }
+
+  /** Whether the shapes are equal. */
+  boolean hasShapeOf(Layout other) {
+    return this == other || length == other.length && Arrays.equals(shape, other.shape);
+  }
+
+  /** Whether {@code other} has elements, and broadcasts to this shape without changing it. */
+  boolean absorbs(Layout other) {
+    int missing = shape.length - other.shape.length;
+    for (int axis = 0; this != other && missing >= 0 && axis < other.shape.length; axis++) {
+      if (other.shape[axis] != 1 && other.shape[axis] != shape[missing + axis]) {
+        return false;
+      }
+    }
+    return missing >= 0 && other.length > 0;
+  }
+
+  /** Whether both have no gaps, and keep each position in the same slot. */
+  boolean isDenseLike(Layout other) {
+    return elementWiseStride == 1
+        && (this == other
+            || other.elementWiseStride == 1
+                && (order == other.order || step == other.step && step == 1)
+                && hasShapeOf(other));
   }
 
   /** Whether one increment visits the elements in row-major order. */

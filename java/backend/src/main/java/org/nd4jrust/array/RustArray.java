@@ -14,7 +14,7 @@ import org.nd4jrust.buffer.RustBuffer;
 
 /** The backend's array: creation, views and copies. */
 @SuppressWarnings("overrides") // BaseNDArray drops the varargs of some methods of INDArray.
-public final class RustArray extends ProductArray {
+public final class RustArray extends ComparingArray {
   private static final long serialVersionUID = 1;
 
   RustArray(DataBuffer buffer, Layout layout) {
@@ -71,6 +71,34 @@ public final class RustArray extends ProductArray {
   public INDArray slice(long index, int dimension) {
     plainData();
     return Slicing.slice(this, index, dimension);
+  }
+
+  @Override
+  public INDArray getRow(long index) {
+    return hasLine(0, index) ? line(0, index) : super.getRow(index);
+  }
+
+  @Override
+  public INDArray getColumn(long index) {
+    return hasLine(1, index) ? line(1, index) : super.getColumn(index);
+  }
+
+  /** ND4J has rules of its own for a matrix of one column. */
+  private boolean hasLine(int axis, long index) {
+    long[] shape = layout().shape;
+    return shape.length == 2 && shape[1] > 1 && index >= 0 && index < shape[axis];
+  }
+
+  private RustArray line(int axis, long index) {
+    Layout layout = layout();
+    long[] shape = {layout.shape[1 - axis]};
+    long[] strides = {layout.strides[1 - axis]};
+    return view(index * layout.strides[axis], Layout.of(layout.type, shape, strides, layout.order));
+  }
+
+  @Override
+  public INDArray ulike() {
+    return isEmpty() || isS() || compressed ? super.ulike() : like(dataType());
   }
 
   @Override
@@ -140,6 +168,11 @@ public final class RustArray extends ProductArray {
   }
 
   @Override
+  public INDArray transpose() {
+    return rank() == 2 ? permute(1, 0) : super.transpose();
+  }
+
+  @Override
   public INDArray reshape(char order, boolean enforceView, long... requested) {
     RustBuffer buffer = (RustBuffer) plainData();
     Layout layout = layout();
@@ -198,7 +231,7 @@ public final class RustArray extends ProductArray {
   }
 
   private INDArray copy(DataType type, char order) {
-    return uninitialized(type, layout().shape, order).assign(this);
+    return uninitialized(layout().dense(type, order)).assign(this);
   }
 
   @Override

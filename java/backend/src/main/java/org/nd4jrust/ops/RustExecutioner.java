@@ -1,13 +1,22 @@
 package org.nd4jrust.ops;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import org.nd4j.common.primitives.Pair;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.environment.Nd4jEnvironment;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ndarray.INDArrayStatistics;
+import org.nd4j.linalg.api.ops.BaseIndexAccumulation;
+import org.nd4j.linalg.api.ops.BaseReduceOp;
+import org.nd4j.linalg.api.ops.BaseScalarBoolOp;
+import org.nd4j.linalg.api.ops.BaseScalarOp;
+import org.nd4j.linalg.api.ops.BaseTransformOp;
 import org.nd4j.linalg.api.ops.BroadcastOp;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.CustomOpDescriptor;
@@ -17,49 +26,70 @@ import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.ops.RandomOp;
 import org.nd4j.linalg.api.ops.ReduceOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
+import org.nd4j.linalg.api.ops.TransformOp;
 import org.nd4j.linalg.api.ops.executioner.DefaultOpExecutioner;
-import org.nd4j.linalg.api.ops.impl.scalar.ScalarSet;
 import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
-import org.nd4j.linalg.api.ops.impl.transforms.any.Assign;
+import org.nd4j.linalg.api.ops.random.BaseRandomOp;
 import org.nd4j.linalg.api.ops.random.impl.Linspace;
 import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.api.shape.TadPack;
 import org.nd4j.linalg.cache.TADManager;
 import org.nd4j.linalg.factory.Nd4j;
-import org.nd4jrust.array.ArrayCalls;
 import org.nd4jrust.array.RustTadManager;
+import org.nd4jrust.array.Shortcuts;
 import org.nd4jrust.buffer.RustConstantHandler;
+import org.nd4jrust.buffer.TextBuffer;
 import org.nd4jrust.jni.NativeRuntime;
 import org.nd4jrust.memory.Allocator;
 import org.nd4jrust.ops.custom.CustomOps;
 import org.nd4jrust.ops.custom.RustOpContext;
+import org.nd4jrust.ops.elementwise.ElementwiseOps;
+import org.nd4jrust.ops.reduce.Reductions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Runs the ops that creating and copying arrays need, and refuses the others by name. */
+/** Hands each op object to its family, and lets ND4J's profiler and our logs see it. */
 public final class RustExecutioner extends DefaultOpExecutioner {
+  private static final Logger LOG = LoggerFactory.getLogger(RustExecutioner.class);
+
   private final TADManager tensors = new RustTadManager();
 
-  /** Dispatches on the class, because some ops share a number. */
   @Override
   public INDArray exec(Op op) {
-    if (op instanceof Assign) {
-      ArrayCalls.assign(op.x(), op.z());
-    } else if (op instanceof ScalarSet && op.y() == null) {
-      ArrayCalls.assign(((ScalarSet) op).scalar(), op.z());
-    } else if (op instanceof Linspace) {
-      Progressions.run((Linspace) op);
-    } else {
-      throw unsupported(op.opName());
-    }
-    return op.z();
+    return exec(op, (OpContext) null);
   }
 
   @Override
   public INDArray exec(Op op, OpContext context) {
-    if (context != null) {
-      throw unsupported(op.opName() + " in an OpContext");
+    return exec(op, context, null);
+  }
+
+  private INDArray exec(Op op, OpContext context, Random random) {
+    if (Shortcuts.allowed()) {
+      return run(op, context, random);
     }
-    return exec(op);
+    long start = profilingConfigurableHookIn(op);
+    INDArray result = run(op, context, random);
+    profilingConfigurableHookOut(op, context, start);
+    return result;
+  }
+
+  private static INDArray run(Op op, OpContext context, Random random) {
+    // BaseOp's subclasses are tested first: a failed test against an interface is slow.
+    if (op instanceof BaseTransformOp) {
+      return ElementwiseOps.exec((TransformOp) op, context);
+    } else if (op instanceof BaseScalarOp || op instanceof BaseScalarBoolOp) {
+      return ElementwiseOps.exec((ScalarOp) op, context);
+    } else if (op instanceof BaseReduceOp || op instanceof BaseIndexAccumulation) {
+      return Reductions.exec(op, context);
+    } else if (op instanceof BaseRandomOp) {
+      Progressions.run((Linspace) op);
+      return op.z();
+    } else if (op instanceof BroadcastOp) {
+      return ElementwiseOps.exec((BroadcastOp) op, context);
+    }
+    throw Unsupported.operation("the op " + op.opName());
   }
 
   @Override
@@ -89,17 +119,67 @@ public final class RustExecutioner extends DefaultOpExecutioner {
 
   @Override
   public INDArray exec(RandomOp op, Random random) {
-    return exec((Op) op);
+    return exec(op, null, random);
   }
 
   @Override
   public INDArray[] exec(CustomOp op) {
-    return CustomOps.exec(op, null);
+    return exec(op, null);
   }
 
   @Override
   public INDArray[] exec(CustomOp op, OpContext context) {
-    return CustomOps.exec(op, context);
+    if (Shortcuts.allowed()) {
+      return CustomOps.exec(op, context);
+    }
+    logOp(op.opName(), context == null ? op.inputArguments() : context.getInputArrays());
+    long start = profilingConfigurableHookIn(op, context);
+    INDArray[] outputs = CustomOps.exec(op, context);
+    profilingConfigurableHookOut(op, context, start);
+    return outputs;
+  }
+
+  @Override
+  public long profilingConfigurableHookIn(Op op, DataBuffer... tensorBuffers) {
+    logOp(op.opName(), Arrays.asList(op.x(), op.y()));
+    return super.profilingConfigurableHookIn(op, tensorBuffers);
+  }
+
+  private void logOp(String name, List<INDArray> inputs) {
+    if (isDebug() || isVerbose()) {
+      LOG.info(
+          "{}({})",
+          name,
+          inputs.stream()
+              .filter(Objects::nonNull)
+              .map(input -> input.dataType() + " " + Arrays.toString(input.shape()))
+              .collect(Collectors.joining(", ")));
+    }
+  }
+
+  @Override
+  public void enableDebugMode(boolean on) {
+    debug.set(on);
+    Shortcuts.setLogging(isDebug() || isVerbose());
+  }
+
+  @Override
+  public void enableVerboseMode(boolean on) {
+    verbose.set(on);
+    Shortcuts.setLogging(isDebug() || isVerbose());
+  }
+
+  @Override
+  public INDArrayStatistics inspectArray(INDArray array) {
+    return Inspection.of(array);
+  }
+
+  @Override
+  public String getString(DataBuffer buffer, long index) {
+    if (!(buffer instanceof TextBuffer)) {
+      throw new IllegalArgumentException("getString: the buffer is not of type UTF8");
+    }
+    return ((TextBuffer) buffer).getString(index);
   }
 
   @Override
@@ -120,10 +200,6 @@ public final class RustExecutioner extends DefaultOpExecutioner {
   @Override
   public Map<String, CustomOpDescriptor> getCustomOperations() {
     return CustomOps.descriptors();
-  }
-
-  private static UnsupportedOperationException unsupported(String name) {
-    return Unsupported.operation("the op " + name);
   }
 
   @Override
