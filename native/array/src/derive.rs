@@ -1,10 +1,11 @@
 //! Views of views. Each reaches only slots of the view that it comes from, and so needs no new
 //! check. An axis or a position that does not exist is the caller's bug, and panics.
 
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, per_axis};
 use crate::{Axes, Axis, DType, View};
 
 impl View<'_> {
+    #[inline(always)]
     fn with_axes(&self, shift: isize, axes: Axes) -> Self {
         let len = count(axes.iter().map(|axis| axis.len)).expect("the length fits in an i64");
         let first = self.first.wrapping_offset(shift.wrapping_mul(self.dtype.size() as isize));
@@ -19,7 +20,7 @@ impl View<'_> {
     /// Positions `start..start + len` of one axis.
     #[must_use]
     pub fn narrow(&self, axis: usize, start: usize, len: usize) -> Self {
-        let mut axes = self.axes.clone();
+        let mut axes = per_axis(self.rank(), |k| self.axes[k]);
         assert!(start <= axes[axis].len && len <= axes[axis].len - start);
         axes[axis].len = len;
         self.with_axes((start as isize).wrapping_mul(axes[axis].stride), axes)
@@ -28,15 +29,16 @@ impl View<'_> {
     /// One position of an axis, without that axis.
     #[must_use]
     pub fn index(&self, axis: usize, position: usize) -> Self {
-        let mut view = self.narrow(axis, position, 1);
-        view.axes.remove(axis);
-        view
+        let Axis { len, stride } = self.axes[axis];
+        assert!(position < len);
+        let others = per_axis(self.rank() - 1, |k| self.axes[k + usize::from(k >= axis)]);
+        self.with_axes((position as isize).wrapping_mul(stride), others)
     }
 
     /// One axis backwards.
     #[must_use]
     pub fn reversed(&self, axis: usize) -> Self {
-        let mut axes = self.axes.clone();
+        let mut axes = per_axis(self.rank(), |k| self.axes[k]);
         let Axis { len, stride } = axes[axis];
         axes[axis].stride = stride.wrapping_neg();
         self.with_axes((len.saturating_sub(1) as isize).wrapping_mul(stride), axes)
@@ -46,19 +48,19 @@ impl View<'_> {
     #[must_use]
     pub fn permuted(&self, order: &[usize]) -> Self {
         assert!(order.len() == self.rank() && (0..self.rank()).all(|axis| order.contains(&axis)));
-        Self { axes: order.iter().map(|&axis| self.axes[axis]).collect(), ..*self }
+        Self { axes: per_axis(order.len(), |k| self.axes[order[k]]), ..*self }
     }
 
     /// The axes in the opposite order, so that row-major becomes column-major.
     #[must_use]
     pub fn transposed(&self) -> Self {
-        Self { axes: self.axes.iter().rev().copied().collect(), ..*self }
+        Self { axes: per_axis(self.rank(), |k| self.axes[self.rank() - 1 - k]), ..*self }
     }
 
     /// With a new axis at `axis`, along which everything repeats `len` times.
     #[must_use]
     pub fn repeated(&self, axis: usize, len: usize) -> Self {
-        let mut axes = self.axes.clone();
+        let mut axes = per_axis(self.rank(), |k| self.axes[k]);
         axes.insert(axis, Axis { len, stride: 0 });
         self.with_axes(0, axes)
     }
@@ -67,7 +69,7 @@ impl View<'_> {
     #[must_use]
     pub fn diagonal(&self, kept: usize, dropped: usize) -> Self {
         assert_ne!(kept, dropped);
-        let mut axes = self.axes.clone();
+        let mut axes = per_axis(self.rank(), |k| self.axes[k]);
         axes[kept].len = axes[kept].len.min(axes[dropped].len);
         axes[kept].stride = axes[kept].stride.wrapping_add(axes[dropped].stride);
         axes.remove(dropped);
@@ -77,7 +79,7 @@ impl View<'_> {
     /// Repeated to a shape by NumPy's rules, if it can be. Leading axes of length one may go.
     pub fn broadcast_to(&self, shape: &[usize]) -> Option<Self> {
         let mut own = self.axes.iter().rev();
-        let mut axes: Axes = shape.iter().map(|&len| Axis { len, stride: 0 }).collect();
+        let mut axes = per_axis(shape.len(), |k| Axis { len: shape[k], stride: 0 });
         for axis in axes.iter_mut().rev() {
             match own.next() {
                 None | Some(Axis { len: 1, .. }) => {}
@@ -92,7 +94,7 @@ impl View<'_> {
     /// The same elements in row-major order with another shape, if strides can express that.
     pub fn reshaped(&self, shape: &[usize]) -> Option<Self> {
         count(shape.iter().copied()).filter(|&len| len == self.len)?;
-        let mut axes: Axes = shape.iter().map(|&len| Axis { len, stride: 0 }).collect();
+        let mut axes = per_axis(shape.len(), |k| Axis { len: shape[k], stride: 0 });
         if self.len > 1 {
             let mut stretches = self.merged().into_iter();
             let mut rest = Axis { len: 1, stride: 0 };

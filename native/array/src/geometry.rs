@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 pub const MAX_RANK: usize = 32;
 
 /// One dimension of a view. Strides count elements, and may be zero or negative.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Axis {
     /// The number of positions.
     pub len: usize,
@@ -15,7 +15,19 @@ pub struct Axis {
 }
 
 /// One value per axis. The usual ranks need no allocation, and are cheap to move.
-pub(crate) type PerAxis<T> = SmallVec<[T; 6]>;
+pub(crate) type PerAxis<T> = SmallVec<[T; INLINE_RANK]>;
+const INLINE_RANK: usize = 6;
+
+/// Builds the values where they will stay. Collecting them and then moving the result would stall
+/// on the stores, which costs a small op more than its arithmetic.
+#[inline(always)]
+pub(crate) fn per_axis<T: Default>(rank: usize, value: impl Fn(usize) -> T) -> PerAxis<T> {
+    if rank > INLINE_RANK {
+        return PerAxis::from_vec((0..rank).map(value).collect());
+    }
+    let at = |k| if k < rank { value(k) } else { T::default() };
+    PerAxis::from_buf_and_len([at(0), at(1), at(2), at(3), at(4), at(5)], rank)
+}
 
 /// A view's dimensions, outermost first.
 pub type Axes = PerAxis<Axis>;
@@ -75,7 +87,7 @@ impl Geometry<'_> {
 
 /// The offsets of the lowest and highest slot of non-empty `axes`, or `None` on overflow.
 #[inline(always)]
-pub(crate) fn extent(axes: &[Axis]) -> Option<(isize, isize)> {
+pub(crate) fn extent(axes: impl Iterator<Item = Axis>) -> Option<(isize, isize)> {
     let (mut low, mut high) = (0isize, 0isize);
     for axis in axes {
         let reach = isize::try_from(axis.len - 1).ok()?.checked_mul(axis.stride)?;

@@ -80,7 +80,7 @@ struct Footprint<'a> {
 impl<'a> Footprint<'a> {
     #[inline]
     fn new(first: usize, width: usize, axes: &'a [Axis]) -> Self {
-        let (low, high) = extent(axes).expect("views are checked");
+        let (low, high) = extent(axes.iter().copied()).expect("views are checked");
         let address = |slot: isize| first.wrapping_add_signed(slot * width as isize);
         Self { first, width, axes, bytes: address(low)..address(high + 1) }
     }

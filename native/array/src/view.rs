@@ -1,8 +1,9 @@
 //! Regions of memory, and the one check that turns them into views.
 
+use std::iter::once;
 use std::marker::PhantomData;
 
-use crate::geometry::{Geometry, extent};
+use crate::geometry::{Geometry, extent, per_axis};
 use crate::{Axes, Axis, DType, Dims, Error, Line, MAX_RANK, Plain, Result, Run, Scalar, Sequence};
 
 /// Elements of one type that may be read and written during `'a`.
@@ -36,7 +37,7 @@ impl<'a> Region<'a> {
     pub fn vector<T: Scalar>(self, n: usize, offset: i64, increment: i64) -> Result<Run<'a, T>> {
         expect_type::<T>(self.dtype)?;
         let axis = Axis { len: n, stride: increment as isize };
-        match self.locate(offset, &[Axis { len: n, stride: axis.stride.saturating_abs() }]) {
+        match self.locate(offset, once(Axis { len: n, stride: axis.stride.saturating_abs() })) {
             // SAFETY: `locate` proved that both ends are inside the region.
             Some((lowest, highest)) => Ok(unsafe {
                 let first = if increment < 0 { highest } else { lowest };
@@ -48,8 +49,12 @@ impl<'a> Region<'a> {
 
     /// The first slot and the highest, if all that `axes` reach from `offset` is in the region.
     #[inline(always)]
-    fn locate(self, offset: i64, axes: &[Axis]) -> Option<(usize, usize)> {
-        if axes.iter().any(|axis| axis.len == 0) {
+    fn locate(
+        self,
+        offset: i64,
+        axes: impl Iterator<Item = Axis> + Clone,
+    ) -> Option<(usize, usize)> {
+        if axes.clone().any(|axis| axis.len == 0) {
             return Some((0, 0));
         }
         let (low, high) = extent(axes)?;
@@ -83,28 +88,17 @@ unsafe impl Sync for View<'_> {}
 
 impl<'a> View<'a> {
     /// Checks a view whose first element is slot `offset` of `region`.
-    #[inline]
+    #[inline(always)]
     pub fn new(region: Region<'a>, offset: i64, shape: &[i64], strides: &[i64]) -> Result<Self> {
-        if shape.len() != strides.len() || shape.len() > MAX_RANK {
-            return Err(Error::argument(format_args!(
-                "shape {shape:?} and strides {strides:?} need one rank of at most {MAX_RANK}"
-            )));
-        }
-        let len = shape
-            .iter()
-            .try_fold(1i64, |len, &size| len.checked_mul(size).filter(|_| size >= 0))
-            .ok_or_else(|| Error::argument(format_args!("{shape:?} is not a valid shape")))?;
-        let axes: Axes = std::iter::zip(shape, strides)
-            .map(|(&len, &stride)| Axis { len: len as usize, stride: stride as isize })
-            .collect();
-        let Some((first, _)) = region.locate(offset, &axes) else {
-            return Err(Error::argument(format_args!(
-                "shape {shape:?} and strides {strides:?} at offset {offset} leave a buffer of {}",
-                region.capacity
-            )));
+        let axis = |k: usize| Axis { len: shape[k] as usize, stride: strides[k] as isize };
+        let located = (shape.len() == strides.len() && shape.len() <= MAX_RANK)
+            .then(|| Some((length(shape)?, region.locate(offset, (0..shape.len()).map(axis))?)));
+        let Some(Some((len, (first, _)))) = located else {
+            return Err(view_refused(offset, shape, strides, region.capacity));
         };
         let first = region.start.wrapping_add(first * region.dtype.size());
-        Ok(Self { first, dtype: region.dtype, len: len as usize, axes, memory: PhantomData })
+        let axes = per_axis(shape.len(), axis);
+        Ok(Self { first, dtype: region.dtype, len, axes, memory: PhantomData })
     }
 
     /// The element type.
@@ -128,7 +122,7 @@ impl<'a> View<'a> {
     /// The length of each axis.
     #[inline]
     pub fn shape(&self) -> Dims {
-        self.axes.iter().map(|axis| axis.len).collect()
+        per_axis(self.rank(), |k| self.axes[k].len)
     }
 
     /// The number of axes.
@@ -205,6 +199,25 @@ impl<'a> View<'a> {
         // SAFETY: `new` checked these slots, and any bits of this width are a `T`.
         unsafe { Sequence::from_raw(self.first.cast(), geometry) }
     }
+}
+
+#[inline(always)]
+fn length(shape: &[i64]) -> Option<usize> {
+    let product = |len: i64, &size: &i64| len.checked_mul(size).filter(|_| size >= 0);
+    shape.iter().try_fold(1, product).map(|len| len as usize)
+}
+
+#[cold]
+fn view_refused(offset: i64, shape: &[i64], strides: &[i64], capacity: usize) -> Error {
+    Error::argument(if shape.len() != strides.len() || shape.len() > MAX_RANK {
+        format!("shape {shape:?} and strides {strides:?} need one rank of at most {MAX_RANK}")
+    } else if length(shape).is_none() {
+        format!("{shape:?} is not a valid shape")
+    } else {
+        format!(
+            "shape {shape:?} and strides {strides:?} at offset {offset} leave a buffer of {capacity}"
+        )
+    })
 }
 
 #[inline(always)]

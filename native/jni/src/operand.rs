@@ -17,6 +17,7 @@ pub unsafe fn region<'a>(address: i64, capacity: i64, dtype: DType) -> Region<'a
 ///
 /// # Safety
 /// `layout` must be the address of those `i64`s, which nothing changes.
+#[inline(always)]
 pub unsafe fn view(region: Region, offset: i64, layout: i64) -> Result<View> {
     let words: *const i64 = std::ptr::with_exposed_provenance(layout as usize);
     // SAFETY: passed on from the caller.
@@ -40,8 +41,7 @@ pub unsafe fn array<'a>(
     dtype: i32,
     layout: i64,
 ) -> Result<View<'a>> {
+    let dtype = DType::from_code(dtype).map_err(|error| error.about(name))?;
     // SAFETY: passed on from the caller.
-    DType::from_code(dtype)
-        .and_then(|dtype| unsafe { view(region(address, capacity, dtype), 0, layout) })
-        .map_err(|error| error.about(name))
+    unsafe { view(region(address, capacity, dtype), 0, layout) }.map_err(|error| error.about(name))
 }

@@ -83,6 +83,33 @@ public final class RustArray extends ComparingArray {
     return hasLine(1, index) ? line(1, index) : super.getColumn(index);
   }
 
+  @Override
+  public INDArray getRows(int... indices) {
+    return isTable() && indices.length > 0
+        ? Nd4j.pullRows(this, 1, indices, Nd4j.order())
+        : super.getRows(indices);
+  }
+
+  @Override
+  public INDArray getColumns(int... indices) {
+    return isTable() && indices.length > 0
+        ? Nd4j.pullRows(this, 0, indices, Nd4j.order())
+        : super.getColumns(indices);
+  }
+
+  private boolean isTable() {
+    return rank() == 2 && size(0) > 1 && size(1) > 1 && !isS();
+  }
+
+  /** ND4J's own tiles wrongly when the ranks differ. What NumPy would refuse is left to it. */
+  @Override
+  public INDArray broadcast(INDArray result) {
+    Layout target = of(result, "broadcast", "the result").layout();
+    return target.absorbs(layout()) && !target.hasShapeOf(layout()) && !isS()
+        ? result.assign(this)
+        : super.broadcast(result);
+  }
+
   /** ND4J has rules of its own for a matrix of one column. */
   private boolean hasLine(int axis, long index) {
     long[] shape = layout().shape;

@@ -28,9 +28,9 @@ import org.nd4j.linalg.api.ops.ReduceOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.api.ops.TransformOp;
 import org.nd4j.linalg.api.ops.executioner.DefaultOpExecutioner;
+import org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate;
 import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
 import org.nd4j.linalg.api.ops.random.BaseRandomOp;
-import org.nd4j.linalg.api.ops.random.impl.Linspace;
 import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.api.shape.TadPack;
@@ -45,6 +45,8 @@ import org.nd4jrust.memory.Allocator;
 import org.nd4jrust.ops.custom.CustomOps;
 import org.nd4jrust.ops.custom.RustOpContext;
 import org.nd4jrust.ops.elementwise.ElementwiseOps;
+import org.nd4jrust.ops.movement.Scatter;
+import org.nd4jrust.ops.random.RandomOps;
 import org.nd4jrust.ops.reduce.Reductions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -84,8 +86,7 @@ public final class RustExecutioner extends DefaultOpExecutioner {
     } else if (op instanceof BaseReduceOp || op instanceof BaseIndexAccumulation) {
       return Reductions.exec(op, context);
     } else if (op instanceof BaseRandomOp) {
-      Progressions.run((Linspace) op);
-      return op.z();
+      return RandomOps.exec((RandomOp) op, context, random == null ? Nd4j.getRandom() : random);
     } else if (op instanceof BroadcastOp) {
       return ElementwiseOps.exec((BroadcastOp) op, context);
     }
@@ -167,6 +168,12 @@ public final class RustExecutioner extends DefaultOpExecutioner {
   public void enableVerboseMode(boolean on) {
     verbose.set(on);
     Shortcuts.setLogging(isDebug() || isVerbose());
+  }
+
+  @Override
+  public void scatterUpdate(
+      ScatterUpdate.UpdateOp op, INDArray array, INDArray indices, INDArray updates, int[] axes) {
+    Scatter.update(op, array, indices, updates, axes);
   }
 
   @Override
