@@ -24,8 +24,6 @@ public class RustBuffer extends SpanBuffer {
   private static final long serialVersionUID = 1;
 
   RustBuffer(Span span) {
-    // Only constructors that we never call read this, and the compiler can now leave it out.
-    referenced = null;
     adopt(span);
   }
 

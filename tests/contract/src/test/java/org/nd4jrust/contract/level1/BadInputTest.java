@@ -20,6 +20,7 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.memory.conf.WorkspaceConfiguration;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Every refusal names the routine and the argument, and leaves the operands as they were. */
@@ -137,8 +138,8 @@ class BadInputTest {
     INDArray owner = counting(FLOAT, 100, 4);
     INDArray row = owner.getRow(50);
     owner.close();
-    assertUnusable(owner, "closed");
-    assertUnusable(row, "closed");
+    assertUnusable(owner, IllegalStateException.class, "closed");
+    assertUnusable(row, IllegalStateException.class, "closed");
   }
 
   @Test
@@ -152,13 +153,12 @@ class BadInputTest {
       escaped = counting(FLOAT, 4);
       assertEquals(10, BLAS.asum(escaped));
     }
-    assertUnusable(escaped, "workspace level1");
+    assertUnusable(escaped, ND4JIllegalStateException.class, "workspace [level1]");
     Nd4j.getWorkspaceManager().destroyWorkspace(scope);
-    assertUnusable(escaped, "workspace level1");
+    assertUnusable(escaped, ND4JIllegalStateException.class, "workspace [level1]");
   }
 
-  private void assertUnusable(INDArray gone, String cause) {
-    Class<IllegalStateException> refusal = IllegalStateException.class;
+  private void assertUnusable(INDArray gone, Class<? extends Throwable> refusal, String cause) {
     REDUCTIONS.forEach(
         (name, routine) -> assertRefused(refusal, () -> routine.accept(gone), name + ": x", cause));
     for (Update update : Update.values()) {
