@@ -16,11 +16,11 @@ public final class Allocator {
   /** How long after a collection its references may still be on their way. */
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  /** This much may always be allocated between two collections. */
-  private static final long ALLOWANCE =
-      bytesIn(
-          Math.max(64L << 20, Math.min(384L << 20, Runtime.getRuntime().maxMemory() / 2)),
-          "nd4jrust.gcThreshold");
+  /** The allowance, if the user has fixed it. */
+  private static final long FIXED_ALLOWANCE = bytesIn(0, "nd4jrust.gcThreshold");
+
+  private static final long USUAL_ALLOWANCE = 384L << 20;
+  private static final long LEAST_ALLOWANCE = 64L << 20;
 
   /** If slabs of this many bytes survive a collection, few spans may be pinning them. */
   private static final long MOST_PINNED = 64L << 20;
@@ -32,7 +32,11 @@ public final class Allocator {
   private long inUse;
   private long inSlabs;
   private boolean slabsArePinned;
-  private long threshold = ALLOWANCE;
+
+  /** This much may always be allocated between two collections. */
+  private long allowance = allowanceFor(0);
+
+  private long threshold = allowance;
   private long collectedAt = System.nanoTime();
 
   /** The time, to within the janitor's period. Reading the clock for each chunk would cost more. */
@@ -88,7 +92,7 @@ public final class Allocator {
    * the lock: a late answer costs one slab.
    */
   boolean isFrugal() {
-    return slabsArePinned || limit > 0 && limit / 4 < ALLOWANCE;
+    return slabsArePinned || limit > 0 && limit / 4 < USUAL_ALLOWANCE;
   }
 
   /** A block of at least this size. */
@@ -138,11 +142,6 @@ public final class Allocator {
     if (inUse + size <= ceiling()) {
       return;
     }
-    // A young collection misses old garbage, so it says nothing of how much is live.
-    if (collector.collectYoung() && inUse + size <= ceiling() - ceiling() / 4) {
-      slabsArePinned = inSlabs > MOST_PINNED;
-      return;
-    }
     // What is in use now is all that a collection could win back.
     if (inUse > threshold / 4 || exceedsLimit(size)) {
       collect();
@@ -161,12 +160,24 @@ public final class Allocator {
     threshold = thresholdFor(inUse + size);
   }
 
-  private static long thresholdFor(long live) {
-    return live + Math.max(ALLOWANCE, live);
+  /**
+   * A collection takes time in proportion to the live heap, so a larger one has them less often.
+   */
+  private static long allowanceFor(long liveHeap) {
+    long most = Math.max(LEAST_ALLOWANCE, Runtime.getRuntime().maxMemory() / 2);
+    return FIXED_ALLOWANCE > 0
+        ? FIXED_ALLOWANCE
+        : Math.min(most, Math.max(USUAL_ALLOWANCE, 4 * liveHeap));
+  }
+
+  private long thresholdFor(long live) {
+    return live + Math.max(allowance, live);
   }
 
   private void collect() {
-    collector.collectAll();
+    collector.collect();
+    allowance =
+        allowanceFor(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
     slabsArePinned = inSlabs > MOST_PINNED;
     collectedAt = System.nanoTime();
     now = collectedAt;
@@ -191,6 +202,7 @@ public final class Allocator {
       chunk = arena.takeCold(size);
     }
     if (chunk == null) {
+      threshold = thresholdFor(inUse);
       throw new OutOfMemoryError("the system cannot provide " + size + " bytes off-heap");
     }
     return chunk;

@@ -7,11 +7,8 @@ import java.lang.ref.WeakReference;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Makes the JVM find unreachable blocks, in the cheapest way that it has. Not thread-safe. */
+/** Makes the JVM find unreachable blocks. Not thread-safe. */
 final class Collector {
-  /** A full collection that takes less costs about as much as filling the young generation. */
-  private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
-
   private static final long QUIET_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
   private static final long PATIENCE_MILLIS = 500;
 
@@ -25,11 +22,6 @@ final class Collector {
 
   private final Consumer<Chunk> onUnreachable;
 
-  /** The shorter of the last two full collections, as one may be slow by chance. */
-  private long fullNanos;
-
-  private long lastFullNanos;
-
   Collector(Consumer<Chunk> onUnreachable) {
     this.onUnreachable = onUnreachable;
   }
@@ -41,47 +33,25 @@ final class Collector {
     }
   }
 
-  /**
-   * If full collections are slow, tries for a young one, for no longer than a full one would take.
-   * Says whether there was one.
-   */
-  boolean collectYoung() {
-    return fullNanos > SLOW_NANOS && fillYoung(fullNanos);
-  }
-
   /** A full collection, or a young one if the JVM ignores requests. */
-  void collectAll() {
+  void collect() {
     Bait bait = new Bait();
-    HeapSize.keptDuring(this::timeFullCollection);
+    HeapSize.keptDuring(System::gc);
+    if (!bait.wasTaken()) {
+      fillYoung(bait);
+    }
     if (bait.wasTaken()) {
       awaitReferences(bait);
-    } else {
-      fillYoung(Long.MAX_VALUE);
     }
-  }
-
-  private void timeFullCollection() {
-    long start = System.nanoTime();
-    System.gc();
-    long taken = System.nanoTime() - start;
-    fullNanos = Math.min(taken, lastFullNanos);
-    lastFullNanos = taken;
   }
 
   /** Java has no call for a young collection, but one follows when enough has been allocated. */
-  private boolean fillYoung(long nanos) {
-    Bait bait = new Bait();
-    long start = System.nanoTime();
+  private static void fillYoung(Bait bait) {
     long rounds = Runtime.getRuntime().totalMemory() / BALLAST_BYTES;
-    while (!bait.wasTaken() && rounds-- > 0 && System.nanoTime() - start < nanos) {
+    while (!bait.wasTaken() && rounds-- > 0) {
       ballast = new byte[BALLAST_BYTES];
     }
     ballast = null;
-    if (!bait.wasTaken()) {
-      return false;
-    }
-    awaitReferences(bait);
-    return true;
   }
 
   /** The JVM enqueues references after the pause, in one burst that has the bait's somewhere. */

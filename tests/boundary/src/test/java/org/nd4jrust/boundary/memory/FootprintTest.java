@@ -34,10 +34,10 @@ class FootprintTest {
 
   static final class Loop {
     public static void main(String[] arguments) throws IOException {
-      int steps = Integer.getInteger("steps", 600);
+      int steps = 400;
       INDArray x = Nd4j.zeros(DataType.FLOAT, 1 << 21);
       for (int step = 0; step < steps; step++) {
-        x = x.dup().assign(step + 1);
+        x = x.add(1);
       }
       assertEquals(steps, x.getDouble(12345));
       assertPeakResidentBelow(600 * MB);

@@ -1,5 +1,6 @@
 package org.nd4jrust.contract.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,7 +8,9 @@ import static org.nd4jrust.contract.io.Samples.describe;
 import static org.nd4jrust.contract.support.Checks.assertHolds;
 import static org.nd4jrust.contract.support.Checks.assertRefused;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +76,22 @@ class StoredFormsTest {
       }
     }
     assertTrue(compared > 15, "only " + compared + " fixtures");
+  }
+
+  @Test
+  void theTextFormIsStocksAndReadsAsTheDefaultType() throws IOException {
+    for (String sample : List.of("FLOAT", "DOUBLE-f", "LONG", "scalar", "column", "permuted")) {
+      INDArray array = Samples.ALL.get(sample).get();
+      assertArrayEquals(stock.get("TEXT/" + sample), Format.TEXT.write(array), sample);
+      INDArray copy = Format.TEXT.read(stock.get("TEXT/" + sample));
+      assertEquals(describe(array.castTo(DataType.FLOAT)), describe(copy), sample);
+    }
+  }
+
+  @Test
+  void delimitedTextIsRead() throws IOException {
+    InputStream text = new ByteArrayInputStream("1,-2.5e0\r\n3,4\r\n".getBytes(UTF_8));
+    assertEquals("FLOAT [2, 2] [1.0, -2.5, 3.0, 4.0]", describe(Nd4j.readNumpy(text, ",")));
   }
 
   @Test

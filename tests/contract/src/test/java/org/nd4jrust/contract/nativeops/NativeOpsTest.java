@@ -62,6 +62,21 @@ class NativeOpsTest {
   }
 
   @Test
+  void debugAndVerboseModesAreTheExecutioners() {
+    try {
+      ops.enableDebugMode(true);
+      assertTrue(Nd4j.getExecutioner().isDebug());
+      assertFalse(environment.isDebugAndVerbose());
+      Nd4j.getExecutioner().enableVerboseMode(true);
+      assertTrue(environment.isDebugAndVerbose());
+    } finally {
+      environment.setDebug(false);
+      ops.enableVerboseMode(false);
+    }
+    assertFalse(Nd4j.getExecutioner().isDebug() || environment.isVerbose());
+  }
+
+  @Test
   void hostMemoryIsSetCopiedAndFreed() {
     INDArray array = Nd4j.createFromArray(1f, 2f, 3f, 4f);
     Pointer memory = ops.mallocHost(16, 0);

@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
@@ -89,6 +90,15 @@ class StringArraysTest {
     assertRefused(IllegalArgumentException.class, () -> table.assign(Nd4j.ones(2, 3)), "FLOAT");
     assertThrows(IllegalArgumentException.class, () -> table.castTo(DataType.FLOAT));
     assertThrows(IllegalArgumentException.class, () -> table.assign(1));
+    for (Executable op :
+        List.<Executable>of(
+            () -> table.addi(1),
+            () -> table.mul(table),
+            () -> table.sum(0),
+            () -> table.mmul(table.transpose()),
+            () -> Nd4j.sort(table, true))) {
+      assertRefused(RuntimeException.class, op);
+    }
     assertStrings(table, "a", "bb", "", "dddd", "e", "ff");
   }
 
