@@ -5,8 +5,12 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.BaseShapeInfoProvider;
 import org.nd4j.linalg.api.shape.options.ArrayOptionsHelper;
+import org.nd4jrust.buffer.RustConstantHandler;
 
-/** Shape information for those who ask ND4J for it. The element-wise stride is always derived. */
+/**
+ * Shape information for those who ask ND4J for it. It records the element-wise stride that they
+ * state, which no array ever believes.
+ */
 public final class RustShapeInfoProvider extends BaseShapeInfoProvider {
   @Override
   public Pair<DataBuffer, long[]> createShapeInformation(
@@ -18,7 +22,12 @@ public final class RustShapeInfoProvider extends BaseShapeInfoProvider {
       boolean empty) {
     Layout layout =
         empty && shape.length == 0 ? Layout.empty(type) : Layout.of(type, shape, strides, order);
-    return Pair.create(layout.infoBuffer(), layout.info.getJavaShapeInformation().clone());
+    long[] words = layout.info.getJavaShapeInformation().clone();
+    if (layout.length == 0 || elementWiseStride == layout.elementWiseStride) {
+      return Pair.create(layout.infoBuffer(), words);
+    }
+    words[words.length - 2] = elementWiseStride;
+    return Pair.create(RustConstantHandler.constant(words, DataType.INT64), words);
   }
 
   @Override

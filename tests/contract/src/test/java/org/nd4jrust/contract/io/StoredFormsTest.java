@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.serde.binary.BinarySerde;
 
@@ -123,6 +124,18 @@ class StoredFormsTest {
     assertHolds(array.dup(), 0, 1, 2, 3, 0, 100);
     assertHolds(array, 0, 1, 2, 3, 0, 100);
     assertEquals(DataType.INT64, array.dataType());
+  }
+
+  @Test
+  void aStatedElementWiseStrideIsRecordedButNotBelieved() {
+    DataBuffer info =
+        Shape.createShapeInformation(
+            new long[] {2, 2}, new long[] {1, 2}, 1, 'c', DataType.FLOAT, false);
+    assertEquals(1, Shape.elementWiseStride(info));
+    INDArray array =
+        Nd4j.createArrayFromShapeBuffer(Nd4j.createBuffer(new float[] {1, 2, 3, 4}), info);
+    assertEquals(0, array.elementWiseStride());
+    assertHolds(array.dup(), 1, 3, 2, 4);
   }
 
   @Test
