@@ -8,6 +8,10 @@ use nd4j_array::{Axis, DType, Error, Line, Result, Scalar, View};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
 
+use crate::product::prefetch;
+
+pub(crate) const CACHE_LINE: usize = 64;
+
 /// A checked [`View`] of rank two that is cheap to copy and to cut up. It prints as its shape.
 #[derive(Clone, Copy, Debug)]
 pub struct Matrix<'a> {
@@ -192,7 +196,23 @@ impl<'a> Matrix<'a> {
         let piece = if source.is_column_major() { CROSSWISE_PIECE } else { source.columns() };
         for columns in pieces(source.columns(), piece) {
             let (from, to) = (source.column_block(columns.clone()), target.column_block(columns));
-            (0..from.rows()).for_each(|i| convert_line(isa, from.row(i), to.row(i)));
+            for i in 0..from.rows() {
+                from.prefetch_beyond(i);
+                convert_line(isa, from.row(i), to.row(i));
+            }
+        }
+    }
+
+    /// Asks for the start of a row some way after `row`. Processors do not foresee the jump from
+    /// one short row to the next.
+    #[inline(always)]
+    pub(crate) fn prefetch_beyond(self, row: usize) {
+        const ROWS_AHEAD: usize = 8;
+        const MOST_BYTES: usize = 1024;
+        if self.has_contiguous_rows() && row + ROWS_AHEAD < self.rows() {
+            let first = self.row(row + ROWS_AHEAD).address();
+            let bytes = MOST_BYTES.min(self.columns() * self.dtype.size());
+            (0..bytes).step_by(CACHE_LINE).for_each(|at| prefetch(first.wrapping_add(at)));
         }
     }
 

@@ -8,7 +8,7 @@ use super::lanes::{load, store, with_float};
 use super::tiles::panel_width;
 use super::workspace::Buffer;
 use crate::Matrix;
-use crate::matrix::pieces;
+use crate::matrix::{CACHE_LINE, pieces};
 
 /// Element `(i, j)` of panel `p` is at `first + p * panel_step + i * row_step + j`.
 pub(super) struct Panels<'a> {
@@ -30,7 +30,6 @@ impl<'a> Panels<'a> {
 
     /// Makes each panel dense. Panics unless the rows or the columns are contiguous.
     pub fn pack(isa: Isa, b: Matrix<'a>, buffer: Buffer<'a>) -> Self {
-        const CACHE_LINE: usize = 64;
         let ([depth, columns], dtype) = (b.shape(), b.dtype());
         let full = panel_width(isa, dtype);
         let width = full.min(columns.next_multiple_of(CACHE_LINE / dtype.size()));
@@ -53,6 +52,7 @@ impl<'a> Panels<'a> {
 unsafe fn pack_rows<S: Cpu, F: Float>(simd: S, b: Matrix, to: *mut F, width: usize) {
     let ([depth, columns], lanes) = (b.shape(), Vector::<S, F>::LEN);
     for i in 0..depth {
+        b.prefetch_beyond(i);
         let from = b.row(i).address().cast::<F>();
         for (p, panel) in pieces(columns, width).enumerate() {
             for at in pieces(panel.len(), lanes) {
@@ -100,8 +100,8 @@ unsafe fn pack_columns<S: Cpu, F: Float>(simd: S, b: Matrix, to: *mut F, width: 
 
 const MOST_LANES: usize = 16;
 
-/// Transposes as many vectors as each has lanes, by that many perfect shuffles as it takes to move
-/// every bit of the row number into the lane number.
+/// Transposes as many vectors as each has lanes, by perfect shuffles. Each moves one bit of the row
+/// number into the lane number.
 #[inline(always)]
 fn transpose<S: Cpu, F: Float>(mut rows: [Vector<S, F>; MOST_LANES]) -> [Vector<S, F>; MOST_LANES] {
     let half = Vector::<S, F>::LEN / 2;

@@ -17,7 +17,7 @@ const TILE_DEPTH: usize = 512;
 /// The same for dot products, whose lanes each sum only a fraction of them.
 const DOT_DEPTH: usize = 4096;
 /// The same where `b` streams from memory: one stream for each of these rows.
-const STREAM_DEPTH: usize = 8;
+const STREAM_DEPTH: usize = 16;
 /// Up to this many rows use each element of `b` too seldom to repay packing it.
 const FEW_ROWS: usize = 2 * TILE_ROWS;
 

@@ -6,10 +6,10 @@ use nd4j_array::{Axis, DType, Scratch};
 use nd4j_kernels::Isa;
 
 use crate::Matrix;
+use crate::matrix::CACHE_LINE;
 
 /// Half of a usual second-level cache.
 pub(super) const BUFFER_BYTES: usize = 512 << 10;
-const ALIGNMENT: usize = 64;
 
 thread_local! {
     static MEMORY: OnceCell<Scratch> = const { OnceCell::new() };
@@ -23,11 +23,11 @@ pub(super) struct Buffer<'a>(Matrix<'a>);
 pub(super) fn with_buffers(body: impl FnOnce([Buffer; 3])) {
     MEMORY.with(|memory| {
         let memory = memory.get_or_init(|| {
-            let bytes = 3 * BUFFER_BYTES + ALIGNMENT;
+            let bytes = 3 * BUFFER_BYTES + CACHE_LINE;
             Scratch::new(DType::U8, &[bytes, 1]).unwrap_or_else(|error| panic!("{error}"))
         });
         let bytes = Matrix::of(memory.view()).expect("it was made with two axes");
-        let skipped = bytes.address().addr().wrapping_neg() % ALIGNMENT;
+        let skipped = bytes.address().addr().wrapping_neg() % CACHE_LINE;
         body(std::array::from_fn(|i| {
             let start = skipped + i * BUFFER_BYTES;
             Buffer(bytes.row_block(start..start + BUFFER_BYTES))

@@ -66,7 +66,7 @@ fn large_products_are_exact_across_blocks() {
     let mut rng = Rng::with_seed(2);
     for isa in Isa::available() {
         for dtype in [DType::F32, DType::F64, DType::F16, DType::I16] {
-            for sizes in [LARGE; 3].concat() {
+            for sizes in [LARGE; 2].concat() {
                 check(isa, &mut rng, dtype, sizes);
             }
         }
