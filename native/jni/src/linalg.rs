@@ -132,6 +132,10 @@ impl<'a> Call<'a> {
         Matrix::of(self.view(index)?)
     }
 
+    fn optional_matrix(&self, index: usize) -> Result<Option<Matrix<'a>>> {
+        self.arrays[index].as_ref().map(Matrix::of).transpose()
+    }
+
     fn vector(&self, index: usize) -> Result<Matrix<'a>> {
         Matrix::vector(self.view(index)?)
     }
@@ -157,7 +161,16 @@ impl<'a> Call<'a> {
                 let failure = factor::cholesky(isa(), self.matrix(0)?, self.options.triangle())?;
                 return Ok(failure.map_or(0, |order| order as i64));
             }
-            Geqrf | Syev | Gesvd => Err(Error::argument("nd4j-rust lacks this factorisation")),
+            Geqrf => factor::qr(isa(), self.matrix(0)?, self.optional_matrix(1)?),
+            Syev => {
+                let (a, wanted) = (self.matrix(0)?, self.options.has(Options::VECTORS));
+                let symmetric = (a, self.options.triangle());
+                factor::symmetric_eigen(isa(), symmetric, self.vector(1)?, wanted.then_some(a))
+            }
+            Gesvd => {
+                let (u, v) = (self.optional_matrix(2)?, self.optional_matrix(3)?);
+                factor::svd(isa(), self.matrix(0)?, self.vector(1)?, u, v.map(Matrix::transposed))
+            }
         }?;
         Ok(0)
     }

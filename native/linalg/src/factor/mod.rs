@@ -3,11 +3,13 @@
 
 mod cholesky;
 mod lu;
+mod orthogonal;
 
 pub use cholesky::cholesky;
 pub use lu::{extract_triangle, inverse, inverse_from_lu, lu, permutation};
 use nd4j_array::{DType, Error, Result};
 use nd4j_kernels::Isa;
+pub use orthogonal::{qr, svd, symmetric_eigen};
 
 use crate::{Matrix, Owned};
 

@@ -16,6 +16,32 @@ pub(super) const INVERSE: CustomOp = CustomOp {
     },
 };
 
+/// The arguments say whether U and V are square, and whether they are wanted at all. ND4J sends them
+/// as booleans or as integers. The outputs are S, U and V.
+pub(super) const SVD: CustomOp = CustomOp {
+    name: "svd",
+    shapes: svd_shapes,
+    run: |call, given| {
+        each_matrix(call, &svd_shapes(call)?, given, &|a, results| {
+            factor::svd(call.isa, a, results[0], results.get(1).copied(), results.get(2).copied())
+        })
+    },
+};
+
+fn svd_shapes(call: &Call) -> Result<Vec<Output>> {
+    let (x, [rows, columns]) = floating_matrices(call)?;
+    let option = |i| call.flag(i).map_or_else(|| call.integer(i).map(|value| value != 0), Ok);
+    let (square, vectors, count) = (option(0)?, option(1)?, rows.min(columns));
+    let output = |inner: &[usize]| {
+        let mut output = Output::like(x);
+        output.shape.truncate(x.rank() - 2);
+        output.shape.extend_from_slice(inner);
+        output
+    };
+    let bases = [rows, columns].map(|len| output(&[len, if square { len } else { count }]));
+    Ok([output(&[count])].into_iter().chain(bases.into_iter().filter(|_| vectors)).collect())
+}
+
 fn inverse_shapes(call: &Call) -> Result<Vec<Output>> {
     let (x, [rows, columns]) = floating_matrices(call)?;
     if rows != columns {

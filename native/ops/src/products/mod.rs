@@ -8,7 +8,7 @@ use nd4j_array::{DType, Error, Result, View};
 
 use crate::custom::CustomOp;
 
-pub(crate) const NAMED: &[CustomOp] = &[matmul::OP, tensordot::OP, factors::INVERSE];
+pub(crate) const NAMED: &[CustomOp] = &[matmul::OP, tensordot::OP, factors::INVERSE, factors::SVD];
 
 /// The numeric type that both factors must have.
 fn common_type(x: &View, y: &View) -> Result<DType> {
