@@ -1,7 +1,7 @@
 //! `NativeLinalg`: Levels 2 and 3, and LAPACK.
 
 use nd4j_array::{Error, Result, View};
-use nd4j_linalg::structured::{self, Diagonal, Storage, Stored, Triangle, Triangular};
+use nd4j_linalg::structured::{self, Diagonal, Storage, Stored, Structure, Triangle, Triangular};
 use nd4j_linalg::{Matrix, factor, gemm};
 
 use crate::guard::{entry, guard};
@@ -183,7 +183,8 @@ impl<'a> Call<'a> {
         if routine == Gbmv {
             let y = self.vector(2)?;
             let a = Stored::band(self.matrix(0)?, if transpose { x } else { y }.rows(), self.band)?;
-            return structured::band_multiply(isa(), alpha, a.transposed_if(transpose), x, beta, y);
+            let a = (a.transposed_if(transpose), Structure::General);
+            return structured::multiply_vector(isa(), alpha, a, x, beta, y);
         }
         let storage = match routine {
             Sbmv | Tbmv | Tbsv => Storage::Band,
@@ -195,9 +196,23 @@ impl<'a> Call<'a> {
         match routine {
             Syr | Spr => structured::rank_update(isa(), alpha, x, None, a),
             Syr2 | Spr2 => structured::rank_update(isa(), alpha, x, Some(self.vector(2)?), a),
-            Trmv | Tbmv | Tpmv => structured::transform_vector(isa(), a, diagonal, x),
+            Trmv | Tbmv | Tpmv => structured::multiply_vector(
+                isa(),
+                1.0,
+                (a, Structure::Triangular(diagonal)),
+                x,
+                0.0,
+                x,
+            ),
             Trsv | Tbsv | Tpsv => structured::solve_vector(isa(), a, diagonal, x),
-            _ => structured::symmetric_multiply(isa(), alpha, a, x, beta, self.vector(2)?),
+            _ => structured::multiply_vector(
+                isa(),
+                alpha,
+                (a, Structure::Symmetric),
+                x,
+                beta,
+                self.vector(2)?,
+            ),
         }
     }
 

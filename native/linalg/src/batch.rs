@@ -58,15 +58,10 @@ impl<'v, 'a> Batch<'v, 'a> {
     /// Runs `task` on each index, in parallel if tasks that each touch `bytes` repay it.
     pub fn for_each(self, bytes: usize, task: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
         const BYTES_PER_GROUP: usize = 64 << 10;
-        let (count, failure) = (self.count(), OnceLock::new());
-        let group = (BYTES_PER_GROUP / bytes.max(1)).max(1);
-        threads::for_each(count.div_ceil(group), count.saturating_mul(bytes), &|index| {
-            let mut indices = index * group..count.min((index + 1) * group);
-            if let Err(error) = indices.try_for_each(task) {
-                _ = failure.set(error);
-            }
-        });
-        failure.into_inner().map_or(Ok(()), Err)
+        let (count, group) = (self.count(), (BYTES_PER_GROUP / bytes.max(1)).max(1));
+        try_for_each(count.div_ceil(group), count.saturating_mul(bytes), &|index| {
+            (index * group..count.min((index + 1) * group)).try_for_each(task)
+        })
     }
 
     /// A row-major copy.
@@ -121,4 +116,15 @@ fn spread<'a>(input: &View<'a>, outputs: Batch) -> Result<View<'a>> {
     input.broadcast_to(&shape).ok_or_else(|| {
         Error::argument(format_args!("shape {:?} does not broadcast to {shape:?}", input.shape()))
     })
+}
+
+/// [`threads::for_each`] for tasks that may fail. The result is one of the failures.
+pub(crate) fn try_for_each(
+    tasks: usize,
+    bytes: usize,
+    task: &(dyn Fn(usize) -> Result<()> + Sync),
+) -> Result<()> {
+    let failure = OnceLock::new();
+    threads::for_each(tasks, bytes, &|index| _ = task(index).map_err(|error| failure.set(error)));
+    failure.into_inner().map_or(Ok(()), Err)
 }

@@ -1,138 +1,183 @@
-//! Structured matrices and vectors, column by column in `f64`.
+//! Structured matrices and vectors, as Level 1 calls on one stored column after another.
 //!
 //! Vectors are copied in first and out last, which settles their strides, types and overlaps.
 
 use std::ops::Range;
 
 use nd4j_array::{DType, Result, Run};
-use nd4j_kernels::convert::convert_line;
-use nd4j_kernels::{Isa, level1};
+use nd4j_kernels::convert::{Cast, convert_line};
+use nd4j_kernels::{Float, Isa, level1};
 
 use super::{Diagonal, Stored};
 use crate::Matrix;
 use crate::owned::zeros;
+use crate::product::{summed_as, with_float};
+
+/// What the stored elements stand for.
+#[derive(Clone, Copy, Debug)]
+pub enum Structure {
+    /// Themselves, with zeros outside the band.
+    General,
+    /// One triangle of a symmetric matrix.
+    Symmetric,
+    /// A triangular matrix.
+    Triangular(Diagonal),
+}
 
 /// `y = alpha * a * x + beta * y`.
-pub fn band_multiply(
+pub fn multiply_vector(
     isa: Isa,
     alpha: f64,
-    a: Stored,
+    (a, structure): (Stored, Structure),
     x: Matrix,
     beta: f64,
     y: Matrix,
 ) -> Result<()> {
-    accumulate(isa, alpha, a, x, beta, y, |mut column, x, sums| {
-        let all = column.rows.clone();
-        column.apply(a.transposed, all, x, sums)
-    })
+    let [m, n] = a.shape();
+    with_float!(summed_as(a.dtype()), F => {
+        let mut x = read::<F>(isa, x, "x", n, a.dtype())?;
+        let (mut result, mut sums) = (read::<F>(isa, y, "y", m, a.dtype())?, zeros::<F>(m)?);
+        if alpha != 0.0 {
+            add_product(isa, a, structure, Run::of(&mut x), Run::of(&mut sums))?;
+        }
+        let (alpha, beta): (F, F) = (alpha.cast(), beta.cast());
+        for (value, sum) in result.iter_mut().zip(sums) {
+            *value = if beta == 0.0 { alpha * sum } else { alpha * sum + beta * *value };
+        }
+        Matrix::of_slice(&mut result).copy_to(isa, y);
+    });
+    Ok(())
 }
 
-/// The same, where `a` is one triangle of a symmetric matrix.
-pub fn symmetric_multiply(
+fn add_product<F: Float>(
     isa: Isa,
-    alpha: f64,
     a: Stored,
-    x: Matrix,
-    beta: f64,
-    y: Matrix,
+    structure: Structure,
+    x: Run<F>,
+    sums: Run<F>,
 ) -> Result<()> {
-    accumulate(isa, alpha, a, x, beta, y, |mut column, x, sums| {
-        column.apply(false, column.rows.clone(), x, sums)?;
-        column.apply(true, column.off_diagonal(), x, sums)
-    })
-}
-
-/// `x = a * x` for a triangular `a`.
-pub fn transform_vector(isa: Isa, a: Stored, diagonal: Diagonal, x: Matrix) -> Result<()> {
-    accumulate(isa, 1.0, a, x, 0.0, x, |mut column, x, sums| {
-        sums[column.index] += column.diagonal(diagonal) * x[column.index];
-        column.apply(a.transposed, column.off_diagonal(), x, sums)
-    })
+    let mut buffer = Column::buffer(a)?;
+    for j in 0..a.lines() {
+        let column = Column::load(isa, a, j, &mut buffer);
+        let add = |as_row, rows| match as_row {
+            true => {
+                sums.set(j, sums.get(j) + column.dot(rows, x));
+                Ok(())
+            }
+            false => column.add_to(rows, x.get(j), sums),
+        };
+        match structure {
+            Structure::General => add(a.transposed, column.rows.clone())?,
+            Structure::Symmetric => {
+                add(true, column.off_diagonal())?;
+                add(false, column.rows.clone())?;
+            }
+            Structure::Triangular(diagonal) => {
+                sums.set(j, sums.get(j) + column.diagonal(diagonal) * x.get(j));
+                add(a.transposed, column.off_diagonal())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Solves `a * z = x` for a triangular `a`, and leaves `z` in `x`.
 pub fn solve_vector(isa: Isa, a: Stored, diagonal: Diagonal, x: Matrix) -> Result<()> {
-    let n = a.lines();
-    let (mut z, mut buffer) = (read(isa, x, "x", n, a.dtype())?, zeros(n)?);
+    with_float!(summed_as(a.dtype()), F => {
+        let mut z = read::<F>(isa, x, "x", a.lines(), a.dtype())?;
+        substitute(isa, a, diagonal, Run::of(&mut z))?;
+        Matrix::of_slice(&mut z).copy_to(isa, x);
+    });
+    Ok(())
+}
+
+fn substitute<F: Float>(isa: Isa, a: Stored, diagonal: Diagonal, z: Run<F>) -> Result<()> {
+    let (n, mut buffer) = (z.len(), Column::buffer(a)?);
     let backwards = a.is_stored_upper() != a.transposed;
     for j in (0..n).map(|step| if backwards { n - 1 - step } else { step }) {
-        let mut column = Column::load(isa, a, j, &mut buffer);
-        let others = column.off_diagonal();
+        let column = Column::load(isa, a, j, &mut buffer);
+        let (others, pivot) = (column.off_diagonal(), column.diagonal(diagonal));
         if a.transposed {
-            z[j] = (z[j] - column.dot(others, &mut z)) / column.diagonal(diagonal);
+            z.set(j, (z.get(j) - column.dot(others, z)) / pivot);
         } else {
-            z[j] /= column.diagonal(diagonal);
-            column.add_to(others, -z[j], &mut z)?;
+            z.set(j, z.get(j) / pivot);
+            column.add_to(others, -z.get(j), z)?;
         }
     }
-    Matrix::of_slice(&mut z).copy_to(isa, x);
     Ok(())
 }
 
 /// Adds `alpha * x * x'` to a triangle of a symmetric matrix, or else `alpha * (x * y' + y * x')`.
 pub fn rank_update(isa: Isa, alpha: f64, x: Matrix, y: Option<Matrix>, a: Stored) -> Result<()> {
-    let n = a.lines();
-    let (mut x, mut buffer) = (read(isa, x, "x", n, a.dtype())?, zeros(n)?);
-    let mut y = y.map(|y| read(isa, y, "y", n, a.dtype())).transpose()?;
-    for j in (0..n).filter(|_| alpha != 0.0) {
-        let Column { rows, values, .. } = Column::load(isa, a, j, &mut buffer);
-        let x_factor = alpha * y.as_ref().unwrap_or(&x)[j];
-        axpy(isa, x_factor, &mut x[rows.clone()], values)?;
-        if let Some(y) = &mut y {
-            axpy(isa, alpha * x[j], &mut y[rows], values)?;
-        }
-        convert_line(isa, Run::of(values).into(), a.line(j).1);
-    }
-    Ok(())
+    let (n, dtype) = (a.lines(), a.dtype());
+    with_float!(summed_as(dtype), F => {
+        let mut x = read::<F>(isa, x, "x", n, dtype)?;
+        let mut y = y.map(|y| read::<F>(isa, y, "y", n, dtype)).transpose()?;
+        add_outer_products(isa, alpha.cast(), Run::of(&mut x), y.as_deref_mut().map(Run::of), a)
+    })
 }
 
-/// `y = alpha * sums + beta * y`, where `add` adds the share of each stored column to the sums.
-fn accumulate(
+fn add_outer_products<F: Float>(
     isa: Isa,
-    alpha: f64,
+    alpha: F,
+    x: Run<F>,
+    y: Option<Run<F>>,
     a: Stored,
-    x: Matrix,
-    beta: f64,
-    y: Matrix,
-    add: impl Fn(Column, &mut [f64], &mut [f64]) -> Result<()>,
 ) -> Result<()> {
-    let [m, n] = a.shape();
-    let (mut x, mut result) = (read(isa, x, "x", n, a.dtype())?, read(isa, y, "y", m, a.dtype())?);
-    let (mut sums, mut buffer) = (zeros(m)?, zeros(m.max(n))?);
-    for j in (0..a.lines()).filter(|_| alpha != 0.0) {
-        add(Column::load(isa, a, j, &mut buffer), &mut x, &mut sums)?;
+    let mut buffer = Column::buffer(a)?;
+    for j in (0..a.lines()).filter(|_| alpha != F::zero()) {
+        let Column { rows, values, .. } = Column::load(isa, a, j, &mut buffer);
+        for (vector, other) in [(x, y.unwrap_or(x))].into_iter().chain(y.map(|y| (y, x))) {
+            axpy(isa, alpha * other.get(j), vector.slice(rows.start, rows.len()), values)?;
+        }
+        if a.dtype() != F::DTYPE {
+            convert_line(isa, values.into(), a.line(j).1);
+        }
     }
-    for (value, sum) in result.iter_mut().zip(sums) {
-        *value = if beta == 0.0 { alpha * sum } else { alpha * sum + beta * *value };
-    }
-    Matrix::of_slice(&mut result).copy_to(isa, y);
     Ok(())
 }
 
-fn read(isa: Isa, vector: Matrix, name: &str, len: usize, dtype: DType) -> Result<Vec<f64>> {
+fn read<F: Float>(
+    isa: Isa,
+    vector: Matrix,
+    name: &str,
+    len: usize,
+    dtype: DType,
+) -> Result<Vec<F>> {
     vector.expect(name, [len, 1], dtype)?;
     let mut values = zeros(len)?;
     vector.copy_to(isa, Matrix::of_slice(&mut values));
     Ok(values)
 }
 
-fn axpy(isa: Isa, factor: f64, x: &mut [f64], y: &mut [f64]) -> Result<()> {
-    level1::axpy(isa, factor, Run::of(x).into(), Run::of(y).into())
+/// Not inlined, so that there is one copy of the kernel for each type.
+#[inline(never)]
+fn axpy<F: Float>(isa: Isa, factor: F, x: Run<F>, y: Run<F>) -> Result<()> {
+    level1::axpy(isa, factor, x.into(), y.into())
 }
 
-/// The part of a stored column that is in the band.
-struct Column<'a> {
+/// The part of a stored column that is in the band: its own slots if they hold `F`, else a copy.
+struct Column<'a, F> {
     isa: Isa,
     index: usize,
     rows: Range<usize>,
-    values: &'a mut [f64],
+    values: Run<'a, F>,
 }
 
-impl<'a> Column<'a> {
-    fn load(isa: Isa, a: Stored, index: usize, buffer: &'a mut [f64]) -> Self {
+impl<'a, F: Float> Column<'a, F> {
+    fn buffer(a: Stored) -> Result<Vec<F>> {
+        let [m, n] = a.shape();
+        zeros(if a.dtype() == F::DTYPE { 0 } else { m.max(n) })
+    }
+
+    #[inline(always)]
+    fn load(isa: Isa, a: Stored<'a>, index: usize, buffer: &'a mut [F]) -> Self {
         let (rows, line) = a.line(index);
-        let values = &mut buffer[..rows.len()];
-        convert_line(isa, line, Run::of(values).into());
+        if line.dtype() == F::DTYPE {
+            return Self { isa, index, rows, values: line.run() };
+        }
+        let values = Run::of(&mut buffer[..rows.len()]);
+        convert_line(isa, line, values.into());
         Self { isa, index, rows, values }
     }
 
@@ -142,34 +187,26 @@ impl<'a> Column<'a> {
         if start == self.index { start + 1..end } else { start..end - 1 }
     }
 
-    fn diagonal(&self, kind: Diagonal) -> f64 {
-        if kind == Diagonal::Unit { 1.0 } else { self.values[self.index - self.rows.start] }
-    }
-
-    fn part(&mut self, rows: &Range<usize>) -> &mut [f64] {
-        &mut self.values[rows.start - self.rows.start..][..rows.len()]
-    }
-
-    fn dot(&mut self, rows: Range<usize>, x: &mut [f64]) -> f64 {
-        level1::dot(self.isa, Run::of(self.part(&rows)).into(), Run::of(&mut x[rows]).into())
-    }
-
-    fn add_to(&mut self, rows: Range<usize>, factor: f64, y: &mut [f64]) -> Result<()> {
-        axpy(self.isa, factor, self.part(&rows), &mut y[rows])
-    }
-
-    /// Adds to `sums` what these rows give in a product with `x`, as a column or else as a row.
-    fn apply(
-        &mut self,
-        as_row: bool,
-        rows: Range<usize>,
-        x: &mut [f64],
-        sums: &mut [f64],
-    ) -> Result<()> {
-        if !as_row {
-            return self.add_to(rows, x[self.index], sums);
+    fn diagonal(&self, kind: Diagonal) -> F {
+        if kind == Diagonal::Unit {
+            F::one()
+        } else {
+            self.values.get(self.index - self.rows.start)
         }
-        sums[self.index] += self.dot(rows, x);
-        Ok(())
+    }
+
+    fn part(&self, rows: &Range<usize>) -> Run<'a, F> {
+        self.values.slice(rows.start - self.rows.start, rows.len())
+    }
+
+    #[inline(never)]
+    fn dot(&self, rows: Range<usize>, x: Run<F>) -> F {
+        level1::dot(self.isa, self.part(&rows).into(), x.slice(rows.start, rows.len()).into())
+            .cast()
+    }
+
+    #[inline(always)]
+    fn add_to(&self, rows: Range<usize>, factor: F, y: Run<F>) -> Result<()> {
+        axpy(self.isa, factor, self.part(&rows), y.slice(rows.start, rows.len()))
     }
 }

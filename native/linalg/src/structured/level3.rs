@@ -5,6 +5,7 @@ use nd4j_array::Result;
 use nd4j_kernels::Isa;
 
 use super::{Diagonal, Triangle, Triangular, copy_lower};
+use crate::batch::try_for_each;
 use crate::owned::Working;
 use crate::product::{Product, summed_as, with_float};
 use crate::{Matrix, Owned, gemm};
@@ -62,11 +63,14 @@ pub(crate) fn update_lower(isa: Isa, product: Product) -> Result<()> {
         copy_lower(isa, whole.matrix(), product.c);
         return Ok(());
     }
-    let (first, second) = (0..n / 2, n / 2..n);
-    product.part(second.clone(), first.clone()).run(isa)?;
-    [first, second]
-        .into_iter()
-        .try_for_each(|half| update_lower(isa, product.part(half.clone(), half)))
+    let cut = (n / 2).next_multiple_of(WHOLE_BLOCK);
+    let part = |index| match index {
+        0 => update_lower(isa, product.part(0..cut, 0..cut)),
+        1 => product.part(cut..n, 0..cut).run(isa),
+        _ => update_lower(isa, product.part(cut..n, cut..n)),
+    };
+    // Large parts keep every thread busy by themselves. Small ones do better side by side.
+    try_for_each(3, if n <= 8 * WHOLE_BLOCK { product.cost() / 2 } else { 0 }, &part)
 }
 
 /// `b = alpha * a * b`.

@@ -4,7 +4,7 @@ mod level2;
 mod level3;
 mod stored;
 
-pub use level2::{band_multiply, rank_update, solve_vector, symmetric_multiply, transform_vector};
+pub use level2::{Structure, multiply_vector, rank_update, solve_vector};
 pub use level3::{solve, symm, syrk, transform};
 pub(crate) use level3::{solve_in_place, update_lower};
 pub use stored::{Storage, Stored};

@@ -59,7 +59,7 @@ abstract class ProductArray extends ReducingArray {
                 && target.size(1) == right.size(1);
     if (!fits) {
       throw new IllegalStateException(
-          "mmul: " + left + " times " + right + " does not give " + target);
+          "mmul: " + left + " times " + right + " does not give shape " + target);
     }
     multiply(other, right, result);
     return right.rank() == 1 && target.rank() != 1 ? result.reshape(target.length) : result;

@@ -25,12 +25,16 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.nd4j.linalg.api.blas.Level2;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.reduce.Mmul;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
+import org.nd4j.linalg.exception.ND4JOpProfilerException;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.profiler.OpProfiler;
+import org.nd4j.linalg.profiler.ProfilerConfig;
 import org.nd4jrust.contract.support.Inputs;
 import org.nd4jrust.contract.support.Sample;
 import org.nd4jrust.contract.support.Types;
@@ -209,6 +213,28 @@ class ProductTest {
       }
     } finally {
       pool.shutdown();
+    }
+  }
+
+  @Test
+  void panicModesSeeProducts() {
+    Level2 blas = Nd4j.getBlasWrapper().level2();
+    INDArray a = array(FLOAT, new double[] {1, 2, 3, 4}, 2, 2);
+    INDArray row = array(FLOAT, new double[] {1, -1}, 1, 2);
+    INDArray nans = Plain.nans(2, 1).vector(random, FLOAT).array;
+    INDArray y = counting(FLOAT, 2, 1);
+    OpProfiler.getInstance().setConfig(ProfilerConfig.builder().checkForNAN(true).build());
+    try {
+      assertHolds(a.mmul(a), 7, 10, 15, 22);
+      assertHolds(row.mmul(row.slice(0)), 2);
+      blas.gemv('c', 'N', 1, a, row, 0, y);
+      assertHolds(y, -1, -1);
+      Class<ND4JOpProfilerException> panic = ND4JOpProfilerException.class;
+      assertRefused(panic, () -> blas.gemv('c', 'N', 1, a, nans, 0, y), "NaN");
+      assertRefused(panic, () -> blas.symv('c', 'U', 1, a, nans, 0, y), "NaN");
+      assertRefused(panic, () -> blas.ger('c', 1, nans, row, a), "NaN");
+    } finally {
+      OpProfiler.getInstance().setConfig(ProfilerConfig.builder().build());
     }
   }
 
