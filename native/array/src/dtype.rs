@@ -111,7 +111,11 @@ impl DType {
 
 #[cold]
 fn unknown(code: i32) -> Error {
-    Error::argument(format_args!("{code} is not the code of a numeric or boolean type"))
+    const UTF8: i32 = 50;
+    match code {
+        UTF8 => Error::argument("an array of UTF8 strings is not numeric"),
+        _ => Error::argument(format_args!("{code} is not the code of a numeric or boolean type")),
+    }
 }
 
 /// Evaluates an expression with a type name bound to the Rust type of a [`DType`].

@@ -19,6 +19,7 @@ mod overlap;
 mod run;
 mod scratch;
 mod sequence;
+mod sheet;
 mod view;
 mod walk;
 
@@ -33,5 +34,6 @@ pub use overlap::Overlap;
 pub use run::Run;
 pub use scratch::Scratch;
 pub use sequence::Sequence;
+pub use sheet::Sheet;
 pub use view::{Region, View};
 pub use walk::{Pairs, Positions};

@@ -1,7 +1,7 @@
 //! Walks any number of views of one shape together.
 
 use crate::nest::Nest;
-use crate::{Line, TASK_LEN, View};
+use crate::{Axis, Line, Sheet, TASK_LEN, View};
 
 /// Views of one shape, cut into lines that hold the same positions of each, and grouped into tasks
 /// that threads may take in any order. Axes are merged, and tiled where memory orders differ.
@@ -46,6 +46,20 @@ impl<'v, 'a, const N: usize> Lockstep<'v, 'a, N> {
                     let first = first.offset(piece.offsets[k] * dtype.size() as isize);
                     Line::from_raw(first, dtype, piece.len, piece.strides[k])
                 }
+            }));
+        });
+    }
+
+    /// Calls `body` on the same lines, with those that are equally spaced taken together.
+    pub fn for_each_sheet(&self, task: usize, mut body: impl FnMut([Sheet<'a>; N])) {
+        let nest = self.nest.as_ref().expect("an empty shape has no tasks");
+        nest.for_each_repeated(task, &mut |piece, repeats| {
+            body(std::array::from_fn(|k| {
+                let View { first, dtype, memory, .. } = *self.views[k];
+                let first = first.wrapping_offset(piece.offsets[k] * dtype.size() as isize);
+                let down = Axis { len: repeats.count, stride: repeats.strides[k] };
+                let axes = [down, Axis { len: piece.len, stride: piece.strides[k] }];
+                Sheet { first, dtype, axes, memory }
             }));
         });
     }

@@ -33,11 +33,17 @@ pub(crate) struct Piece<const N: usize> {
     pub len: usize,
 }
 
+/// How often a piece repeats, and how far apart.
+pub(crate) struct Repeats<const N: usize> {
+    pub count: usize,
+    pub strides: [isize; N],
+}
+
 /// Loops, innermost first, whose body is one segment of `run`.
 pub(crate) struct Nest<const N: usize> {
     run: Loop<N>,
     segment_len: usize,
-    /// Which of `loops` counts the segments.
+    /// Which of `loops` counts the segments. If there is only one, it is the outermost.
     segments: usize,
     loops: Loops<N>,
     pieces: usize,
@@ -71,6 +77,7 @@ impl<const N: usize> Nest<N> {
         let segment_len =
             run.len.min(if segments == 0 { task_len } else { task_len.min(TILE_LEN) });
         let strides = run.strides.map(|stride| stride.wrapping_mul(segment_len as isize));
+        let segments = if segment_len == run.len { loops.len() } else { segments };
         loops.insert(segments, Loop { len: run.len.div_ceil(segment_len), strides });
 
         let pieces: usize = loops.iter().map(|each| each.len).product();
@@ -87,28 +94,43 @@ impl<const N: usize> Nest<N> {
     }
 
     pub fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece<N>)) {
+        self.for_each_repeated(task, &mut |mut piece, repeats| {
+            for _ in 0..repeats.count {
+                body(piece);
+                (0..N).for_each(|k| piece.offsets[k] += repeats.strides[k]);
+            }
+        });
+    }
+
+    /// Visits the same pieces, with those of one pass of the innermost loop taken together.
+    pub fn for_each_repeated(&self, task: usize, body: &mut dyn FnMut(Piece<N>, Repeats<N>)) {
         assert!(task < self.tasks());
-        let first = task * self.pieces_per_task;
-        let mut offsets = [0; N];
-        let mut index = PerAxis::new();
-        let mut rest = first;
+        let mut next = task * self.pieces_per_task;
+        let end = self.pieces.min(next + self.pieces_per_task);
+        let (mut offsets, mut index, mut rest) = ([0; N], PerAxis::new(), next);
         for each in &self.loops {
             let position = rest % each.len;
             rest /= each.len;
             shift(&mut offsets, each, position as isize);
             index.push(position);
         }
-        for _ in first..self.pieces.min(first + self.pieces_per_task) {
+        let inner = &self.loops[0];
+        while next < end {
             let len = self.segment_len.min(self.run.len - index[self.segments] * self.segment_len);
-            body(Piece { offsets, strides: self.run.strides, len });
+            // Segments may differ in length, so they do not repeat.
+            let count = if self.segments == 0 { 1 } else { (inner.len - index[0]).min(end - next) };
+            let strides = if count == 1 { [0; N] } else { inner.strides };
+            body(Piece { offsets, strides: self.run.strides, len }, Repeats { count, strides });
+            next += count;
+            let mut steps = count;
             for (each, position) in self.loops.iter().zip(&mut index) {
-                if *position + 1 < each.len {
-                    *position += 1;
-                    shift(&mut offsets, each, 1);
+                if *position + steps < each.len {
+                    *position += steps;
+                    shift(&mut offsets, each, steps as isize);
                     break;
                 }
                 shift(&mut offsets, each, -(*position as isize));
-                *position = 0;
+                (*position, steps) = (0, 1);
             }
         }
     }

@@ -88,6 +88,16 @@ fn lockstep_visits_each_position_once() {
                 visited.extend((0..lines[0].len()).map(|i| lines.map(|x| x.run::<i64>().get(i))));
             });
         }
+        let mut in_sheets = Vec::new();
+        for task in 0..lockstep.tasks() {
+            lockstep.for_each_sheet(task, |sheets| {
+                let indices = all_indices(&sheets[0].shape());
+                in_sheets.extend(
+                    indices.iter().map(|i| sheets.map(|x| x.row(i[0]).run::<i64>().get(i[1]))),
+                );
+            });
+        }
+        assert_eq!(in_sheets, visited);
         let positions = all_indices(&views[0].shape());
         let mut expected: Vec<_> =
             positions.iter().map(|indices| views.each_ref().map(|x| at(x, indices))).collect();
@@ -109,6 +119,26 @@ fn a_line_may_replace_only_itself_or_a_stranger() {
         let overlap = View::from(line(10, 1)).overlap(&line(offset, 1).into());
         assert_eq!((overlap == Overlap::None, overlap == Overlap::Same), (apart, offset == 10));
     }
+}
+
+#[test]
+fn a_sheet_never_replaces_what_it_partly_overlaps() {
+    let (mut rng, mut memory) = (Rng::with_seed(2), numbered(60));
+    let region = Region::of(&mut memory);
+    let mut allowed = 0;
+    for _ in 0..20_000 {
+        let shape = [rng.i64(1..4), rng.i64(1..4)];
+        let [x, z] = [(); 2].map(|()| {
+            View::new(region, rng.i64(16..28), &shape, &[rng.i64(-2..5), rng.i64(-2..5)]).unwrap()
+        });
+        if z.as_sheet().unwrap().may_replace(x.as_sheet().unwrap()) {
+            let (read, written) = (values(&x), values(&z));
+            assert!((1..written.len()).all(|k| !written[..k].contains(&written[k])));
+            assert!(read == written || read.iter().all(|slot| !written.contains(slot)));
+            allowed += 1;
+        }
+    }
+    assert!(allowed > 1000);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod loops;
 pub mod map;
 pub mod math;
 pub mod random;
+pub mod rearrange;
 pub mod reduce;
 pub mod simd;
 pub mod threads;

@@ -1,9 +1,12 @@
 //! Copies, casts and fills.
 
-use nd4j_array::{Error, Result, Run, Sequence, TASK_LEN, View, with_type};
+use nd4j_array::{Result, Run, View, with_type};
 use nd4j_kernels::Isa;
-use nd4j_kernels::convert::{Cast, convert, convert_line};
+use nd4j_kernels::convert::{Cast, convert};
+use nd4j_kernels::rearrange::convert_sheet;
 use nd4j_kernels::traverse::{self, Writes};
+
+use crate::align::{self, Pairing};
 
 /// A scalar argument. Integers are kept apart, since an `f64` would round large ones.
 #[derive(Clone, Copy, Debug)]
@@ -27,24 +30,16 @@ impl Number {
 /// Converts `source` into `target`. Equal lengths pair up in row-major order, whatever the shapes;
 /// otherwise `source` is broadcast.
 pub fn assign(isa: Isa, source: &View, target: &View) -> Result<()> {
-    if let (Some(x), Some(z)) = (source.as_line(), target.as_line())
-        && x.len() == z.len()
-        && z.len() <= TASK_LEN
-        && z.may_replace(x)
+    // Giving the target the source's shape may spare a copy that the other way round would need.
+    if source.len() == target.len()
+        && !source.same_shape(target)
+        && let Some(reshaped) = target.reshaped(&source.shape())
     {
-        convert_line(isa, x, z);
-        return Ok(());
+        return assign(isa, source, &reshaped);
     }
-    if source.len() != target.len() {
-        let repeated = source.broadcast_to(&target.shape()).ok_or_else(|| {
-            let (from, to) = (source.shape(), target.shape());
-            Error::argument(format_args!("shape {from:?} can neither fill nor broadcast to {to:?}"))
-        })?;
-        return assign(isa, &repeated, target);
-    }
-    with_type!(source.dtype(), A => with_type!(target.dtype(), B => {
-        convert_all::<A, B>(isa, source, target)
-    }))
+    align::for_each(isa, [source; 2], Pairing::RowMajor, target, &|[x, _, z]| {
+        convert_sheet(isa, x, z)
+    })
 }
 
 /// Sets every element of `target` to `value`.
@@ -54,10 +49,4 @@ pub fn fill(isa: Isa, value: Number, target: &View) -> Result<()> {
         let repeated = Run::repeat(&mut value, target.len()).into();
         traverse::write(isa, repeated, target.elements(), Writes::Y, |x, y| convert::<T, T>(isa, x, y))
     })
-}
-
-/// Traverses as unsigned words of the right widths, so that 169 pairs of types share 16 drivers.
-fn convert_all<A: Cast, B: Cast>(isa: Isa, source: &View, target: &View) -> Result<()> {
-    let (x, y): (Sequence<A::Bits>, Sequence<B::Bits>) = (source.elements(), target.elements());
-    traverse::write(isa, x, y, Writes::Y, |x, y| convert::<A, B>(isa, x.bitcast(), y.bitcast()))
 }

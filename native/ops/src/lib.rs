@@ -3,6 +3,7 @@
 //! Each takes checked views, settles shapes and types before it writes anything, and leaves loops,
 //! overlap and threads to `nd4j-kernels`.
 
+mod align;
 mod assign;
 mod compare;
 mod condition;

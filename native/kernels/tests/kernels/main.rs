@@ -6,6 +6,7 @@ mod complex;
 mod convert;
 mod generate;
 mod random;
+mod rearrange;
 mod reductions;
 mod support;
 mod threads;

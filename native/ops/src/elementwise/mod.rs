@@ -1,17 +1,15 @@
 //! Ops that compute each element from the same position of their inputs.
 //!
 //! One engine serves every formula of `nd4j-formulas`. `align` gives the inputs the output's shape
-//! and settles overlap, `Lockstep` cuts the three into lines, and `plan` picks the type to compute
-//! in and feeds each line to the kernel, converting block by block where it must.
+//! and settles overlap, `Lockstep` cuts the three into sheets, and `plan` picks the type to compute
+//! in and feeds each sheet to the kernel, converting block by block where it must.
 
-mod align;
 mod named;
 mod plan;
 mod select;
 mod softmax;
 mod stage;
 
-pub use align::Pairing;
 pub(crate) use named::NAMED;
 use nd4j_array::{Error, Line, Result, Run, TASK_LEN, View, with_type};
 pub use nd4j_formulas::Formula;
@@ -21,7 +19,8 @@ pub use select::{Test, Tested, mark, select};
 pub use softmax::softmax;
 
 use self::plan::Plan;
-use crate::Number;
+pub use crate::align::Pairing;
+use crate::{Number, align};
 
 /// A formula with its parameters.
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ fn run(plan: &Plan, x: &View, y: &View, pairing: Pairing, z: &View) -> Result<()
     if plan.divides_integers() && !z.is_empty() {
         refuse_zero(plan.arranged(x, y)[1])?;
     }
-    align::for_each(plan.isa, [x, y], pairing, z, &|lines| plan.run(lines))
+    align::for_each(plan.isa, [x, y], pairing, z, &|sheets| plan.run_sheets(sheets))
 }
 
 /// [`apply`] for lines of one length, which spares short ones all planning.

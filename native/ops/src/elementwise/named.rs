@@ -59,6 +59,7 @@ pub(crate) const NAMED: &[CustomOp] = &[
     op!("boolean_or" => "or"),
     op!("boolean_xor" => "xor"),
     op!("boolean_not" => "not"),
+    op!("floor"),
     op!("elu", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
     op!("elu_bp", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
     op!("clipbyvalue" => "clip", |call| constants: limits(call)?),

@@ -1,13 +1,17 @@
 //! Picks the type in which an op computes, and feeds its kernel.
 
-use nd4j_array::{DType, Line, with_type};
+use nd4j_array::{DType, Line, Sheet, with_type};
 use nd4j_kernels::Isa;
-use nd4j_kernels::convert::{Cast, convert_line};
+use nd4j_kernels::convert::Cast;
 use nd4j_kernels::map::{Block, Kernel};
+use nd4j_kernels::rearrange::convert_sheet;
 
 use super::Op;
-use super::stage::{Stage, blocks};
+use super::stage::{Stage, tiles};
 use crate::Number;
+
+/// A row this long repays a call of the kernel.
+const LONG_ROW: usize = 32;
 
 pub(super) struct Plan {
     pub isa: Isa,
@@ -68,36 +72,77 @@ impl Plan {
     /// Computes one line, whose output is apart from each input or the same.
     #[inline(always)]
     pub fn run(&self, [x, y, z]: [Line; 3]) {
-        let [x, y] = self.arranged(x, y);
-        let block = Block { x, y, z, constants: self.op.constants };
-        if Stage::suits(x, self.computed) && Stage::suits(y, self.computed) && self.writes_to(z) {
-            (self.kernel)(self.isa, &block);
-        } else {
-            self.run_staged(&block);
+        if self.reads(x) && self.reads(y) && self.writes(z) {
+            self.call([x, y, z]);
+        } else if !z.is_empty() {
+            let sheet = |line| Sheet::folding(line, 1, z.len());
+            self.run_sheets([sheet(x), sheet(y), sheet(z)]);
         }
     }
 
     #[inline(always)]
-    fn writes_to(&self, z: Line) -> bool {
+    fn call(&self, [x, y, z]: [Line; 3]) {
+        let [x, y] = self.arranged(x, y);
+        (self.kernel)(self.isa, &Block { x, y, z, constants: self.op.constants });
+    }
+
+    #[inline(always)]
+    fn reads(&self, input: Line) -> bool {
+        Stage::suits(input, self.computed)
+    }
+
+    #[inline(always)]
+    fn writes(&self, z: Line) -> bool {
         z.dtype() == self.result() && z.stride() == 1
     }
 
+    /// The same for a sheet.
     #[inline(never)]
-    fn run_staged(&self, whole: &Block) {
+    pub fn run_sheets(&self, [mut x, mut y, mut z]: [Sheet; 3]) {
+        if z.is_column_major() {
+            (x, y, z) = (x.transposed(), y.transposed(), z.transposed());
+        }
+        let [rows, columns] = z.shape();
+        let by_rows = columns >= LONG_ROW || rows == 1;
+        // Short rows are joined, so each operand must then be one line as a whole.
+        let usable = |sheet: Sheet, test: fn(&Self, Line) -> bool| match by_rows {
+            true => test(self, sheet.row(0)),
+            false => sheet.as_line().is_some_and(|line| test(self, line)),
+        };
+        let direct = [usable(x, Self::reads), usable(y, Self::reads), usable(z, Self::writes)];
+        if direct == [true; 3] {
+            self.call_on(x, y, z, by_rows);
+        } else {
+            self.run_staged([x, y, z], direct, by_rows);
+        }
+    }
+
+    #[inline(always)]
+    fn call_on(&self, x: Sheet, y: Sheet, z: Sheet, by_rows: bool) {
+        match (x.as_line(), y.as_line(), z.as_line()) {
+            (Some(x), Some(y), Some(z)) if !by_rows => self.call([x, y, z]),
+            _ => (0..z.shape()[0]).for_each(|row| self.call([x.row(row), y.row(row), z.row(row)])),
+        }
+    }
+
+    #[inline(never)]
+    fn run_staged(&self, [x, y, z]: [Sheet; 3], direct: [bool; 3], by_rows: bool) {
         let (mut for_x, mut for_y, mut for_z) = (Stage::new(), Stage::new(), Stage::new());
-        for [x, y, target] in blocks([whole.x, whole.y, whole.z]) {
-            let x = for_x.read(self.isa, x, self.computed);
+        let crosses = x.is_column_major() || y.is_column_major();
+        for (corner, shape) in tiles(z.shape(), crosses) {
+            let (x, y, target) =
+                (x.block(corner, shape), y.block(corner, shape), z.block(corner, shape));
+            let x = if direct[0] { x } else { for_x.read_sheet(self.isa, x, self.computed) };
             let y = match self.op.formula.is_binary {
-                true => for_y.read(self.isa, y, self.computed),
+                true if direct[1] => y,
+                true => for_y.read_sheet(self.isa, y, self.computed),
                 false => x,
             };
-            if self.writes_to(target) {
-                (self.kernel)(self.isa, &Block { x, y, z: target, ..*whole });
-            } else {
-                // SAFETY: the kernel writes all of it, and reads none.
-                let z = unsafe { for_z.blank(self.result(), target.len()) };
-                (self.kernel)(self.isa, &Block { x, y, z, ..*whole });
-                convert_line(self.isa, z, target);
+            // SAFETY: the kernel writes all of it, and reads none.
+            let z = if direct[2] { target } else { unsafe { for_z.blank(self.result(), shape) } };
+            self.call_on(x, y, z, by_rows);
+            if !direct[2] {
+                convert_sheet(self.isa, z, target);
             }
         }
     }

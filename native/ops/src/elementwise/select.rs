@@ -4,9 +4,9 @@ use nd4j_array::{Bool, DType, Line, Result, Run, Scalar, View, with_type};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
 
-use super::align::{Pairing, for_each};
 use super::stage::{BLOCK, Stage, blocks};
 use crate::Condition;
+use crate::align::{Pairing, for_each};
 
 /// A condition as ND4J describes it.
 #[derive(Clone, Copy)]
@@ -37,15 +37,15 @@ pub enum Tested {
 /// z = whether x passes. The elements of `values`, if given, stand in for the test's own value.
 pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> Result<()> {
     let condition = test.on(x.dtype())?;
-    for_each(isa, [x, values.unwrap_or(x)], Pairing::RowMajor, z, &|lines| {
+    for_each(isa, [x, values.unwrap_or(x)], Pairing::RowMajor, z, &|sheets| {
         let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
-        for [x, y, z] in blocks(lines) {
+        for [x, y, z] in blocks(sheets) {
             let flags = &mut flags[..z.len()];
             if values.is_none() {
                 condition.mark(isa, x, flags);
             } else {
-                let x: Run<f64> = for_x.read(isa, x, DType::F64).run();
-                let y: Run<f64> = for_y.read(isa, y, DType::F64).run();
+                let x: Run<f64> = for_x.copy(isa, x, DType::F64).run();
+                let y: Run<f64> = for_y.copy(isa, y, DType::F64).run();
                 for (i, flag) in flags.iter_mut().enumerate() {
                     let own = Test { value: y.get(i), ..test }.on(DType::F64);
                     *flag = Bool(own.is_ok_and(|own| own.holds(x.get(i))).into());
@@ -59,9 +59,9 @@ pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> 
 /// z = y where the tested input passes, and x elsewhere.
 pub fn select(isa: Isa, test: Test, tested: Tested, x: &View, y: &View, z: &View) -> Result<()> {
     let condition = test.on(if tested == Tested::X { x.dtype() } else { y.dtype() })?;
-    for_each(isa, [x, y], Pairing::RowMajor, z, &|lines| {
+    for_each(isa, [x, y], Pairing::RowMajor, z, &|sheets| {
         let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
-        for [x, y, z] in blocks(lines) {
+        for [x, y, z] in blocks(sheets) {
             let flags = &mut flags[..z.len()];
             condition.mark(isa, if tested == Tested::X { x } else { y }, flags);
             let (kept, taken) = (for_x.copy(isa, x, z.dtype()), for_y.copy(isa, y, z.dtype()));

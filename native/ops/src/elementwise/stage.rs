@@ -2,12 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use nd4j_array::{DType, Line};
+use nd4j_array::{DType, Line, Sheet};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
+use nd4j_kernels::rearrange::convert_sheet;
 
-/// Elements per block. Three blocks of doubles stay well inside the first-level cache.
-pub(super) const BLOCK: usize = 512;
+/// Elements per block. Three blocks of doubles stay inside the first-level cache.
+pub(super) const BLOCK: usize = 1024;
 
 /// Room for one block of any type.
 #[repr(align(64))]
@@ -25,21 +26,21 @@ impl Stage {
         line.dtype() == dtype && matches!(line.stride(), 0 | 1)
     }
 
-    /// A block as a kernel for `dtype` can read it, copied here if need be.
-    #[inline]
-    pub fn read<'a>(&'a mut self, isa: Isa, line: Line<'a>, dtype: DType) -> Line<'a> {
-        match line.stride() {
-            _ if Self::suits(line, dtype) => line,
-            0 => self.copy(isa, line.slice(0, 1), dtype).repeat_first(line.len()),
-            _ => self.copy(isa, line, dtype),
-        }
+    /// A copy in row-major order. A value that repeats throughout is copied once.
+    #[inline(always)]
+    pub fn read_sheet(&mut self, isa: Isa, sheet: Sheet, dtype: DType) -> Sheet<'_> {
+        let shape = if sheet.strides() == [0, 0] { [1, 1] } else { sheet.shape() };
+        // SAFETY: the conversion writes all of it.
+        let copy = unsafe { self.blank(dtype, shape) };
+        convert_sheet(isa, sheet.block([0, 0], shape), copy);
+        if shape == sheet.shape() { copy } else { copy.broadcast_to(sheet.shape()).expect("one") }
     }
 
     /// A contiguous copy of a block.
     #[inline]
     pub fn copy(&mut self, isa: Isa, line: Line, dtype: DType) -> Line<'_> {
         // SAFETY: the conversion writes all of it.
-        let copy = unsafe { self.blank(dtype, line.len()) };
+        let copy = unsafe { self.blank(dtype, [1, line.len()]) }.row(0);
         convert_line(isa, line, copy);
         copy
     }
@@ -47,16 +48,34 @@ impl Stage {
     /// # Safety
     /// No element may be read before it is written.
     #[inline(always)]
-    pub unsafe fn blank(&mut self, dtype: DType, len: usize) -> Line<'_> {
-        assert!(len <= BLOCK);
+    pub unsafe fn blank(&mut self, dtype: DType, [rows, columns]: [usize; 2]) -> Sheet<'_> {
+        assert!(rows * columns <= BLOCK);
         // SAFETY: the room is borrowed, and holds that many of the widest element.
-        unsafe { Line::from_raw(self.0.as_mut_ptr().cast(), dtype, len, 1) }
+        let line = unsafe { Line::from_raw(self.0.as_mut_ptr().cast(), dtype, rows * columns, 1) };
+        Sheet::folding(line, rows, columns)
     }
 }
 
-/// Cuts lines of one length into blocks.
-#[inline]
-pub(super) fn blocks<'a>(lines: [Line<'a>; 3]) -> impl Iterator<Item = [Line<'a>; 3]> {
-    let len = lines[2].len();
-    (0..len).step_by(BLOCK).map(move |at| lines.map(|line| line.slice(at, BLOCK.min(len - at))))
+/// The corners and shapes of tiles that each fit a block. If an operand `crosses` the rows, they
+/// are tall enough to take whole cache lines from it.
+#[inline(always)]
+pub(super) fn tiles(
+    [rows, columns]: [usize; 2],
+    crosses: bool,
+) -> impl Iterator<Item = ([usize; 2], [usize; 2])> {
+    let width = columns.min(if crosses { BLOCK / 16 } else { BLOCK });
+    let height = if rows * width <= BLOCK { rows } else { BLOCK / width };
+    let mut next = [0, 0];
+    std::iter::from_fn(move || {
+        let corner @ [top, left] = Some(next).filter(|next| next[0] < rows)?;
+        next = if left + width < columns { [top, left + width] } else { [top + height, 0] };
+        Some((corner, [height.min(rows - top), width.min(columns - left)]))
+    })
+}
+
+/// Cuts sheets of one shape into lines that each fit a block.
+pub(super) fn blocks<'a>(sheets: [Sheet<'a>; 3]) -> impl Iterator<Item = [Line<'a>; 3]> {
+    let [rows, len] = sheets[2].shape();
+    let starts = (0..rows).flat_map(move |row| (0..len).step_by(BLOCK).map(move |at| (row, at)));
+    starts.map(move |(row, at)| sheets.map(|sheet| sheet.row(row).slice(at, BLOCK.min(len - at))))
 }

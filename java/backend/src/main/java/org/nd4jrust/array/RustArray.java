@@ -6,6 +6,8 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.impl.scalar.ScalarSet;
+import org.nd4j.linalg.api.ops.impl.transforms.any.Assign;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.INDArrayIndex;
@@ -215,7 +217,7 @@ public final class RustArray extends ComparingArray {
     if (enforceView) {
       throw new ND4JIllegalStateException(
           String.format(
-              "reshape: with enforceView, but shape %s and strides %s have no view of shape %s",
+              "Unable to reshape array as view: shape %s and strides %s have no view of shape %s",
               layout, Arrays.toString(layout.strides), Arrays.toString(shape)));
     }
     return new RustArray(dup(order).data(), Layout.dense(layout.type, shape, order));
@@ -226,6 +228,9 @@ public final class RustArray extends ComparingArray {
     if (layout().type == DataType.UTF8) {
       return assignText(source);
     }
+    if (!Shortcuts.allowed()) {
+      return Nd4j.exec(new Assign(of(source, "assign", "the source"), this));
+    }
     ArrayCalls.assign(source, this);
     return this;
   }
@@ -234,6 +239,9 @@ public final class RustArray extends ComparingArray {
   public INDArray assign(Number value) {
     if (isB() && value.doubleValue() != 0 && value.doubleValue() != 1) {
       throw new IllegalStateException("assign: a BOOL array takes 0 or 1, not " + value);
+    }
+    if (!Shortcuts.allowed() && !isEmpty()) {
+      return Nd4j.exec(new ScalarSet(this, value));
     }
     ArrayCalls.fill(value, this);
     return this;

@@ -1,6 +1,6 @@
 //! Gives inputs the output's shape, and walks the three as if the inputs had been copied first.
 
-use nd4j_array::{Dims, Error, Line, Lockstep, Overlap, Result, Scratch, View};
+use nd4j_array::{Dims, Error, Lockstep, Overlap, Result, Scratch, Sheet, TASK_LEN, View};
 use nd4j_kernels::{Isa, threads};
 
 use crate::assign;
@@ -47,9 +47,24 @@ impl Pairing {
         };
         let reshaped = match input.reshaped(&shape) {
             Some(view) => view,
-            None => copy(isa, input, &shape, spare)?,
+            None => copy(isa, input, spare)?.reshaped(&shape).expect("a copy is dense"),
         };
         Ok(reshaped.broadcast_to(&target).expect("each axis is the output's, or one"))
+    }
+
+    /// [`Self::fit`] for the usual cases among matrices, if `z` may then be written meanwhile.
+    #[inline(always)]
+    fn fit_sheet<'a>(self, input: &View<'a>, z: Sheet) -> Option<Sheet<'a>> {
+        let (sheet, [rows, columns]) = (input.as_sheet()?, z.shape());
+        let sheet = match self {
+            _ if sheet.shape() == z.shape() => sheet,
+            Self::Along(0b01) if sheet.shape() == [1, rows] => sheet.transposed(),
+            Self::Along(0b01) if sheet.shape() == [rows, 1] => sheet,
+            Self::Along(0b10) if sheet.shape() == [1, columns] => sheet,
+            Self::Along(_) => return None,
+            _ => sheet,
+        };
+        sheet.broadcast_to([rows, columns]).filter(|&sheet| z.may_replace(sheet))
     }
 
     #[cold]
@@ -63,37 +78,57 @@ impl Pairing {
     }
 }
 
-fn copy<'a>(
-    isa: Isa,
-    input: &View,
-    shape: &[usize],
-    spare: &'a mut Option<Scratch>,
-) -> Result<View<'a>> {
-    let copy = spare.insert(Scratch::new(input.dtype(), shape)?).view();
+fn copy<'a>(isa: Isa, input: &View, spare: &'a mut Option<Scratch>) -> Result<View<'a>> {
+    let copy = spare.insert(Scratch::new(input.dtype(), &input.shape())?).view();
     assign(isa, input, copy)?;
     Ok(copy.clone())
 }
 
-/// Calls `body` on lines of x, y and z that hold the same positions. Each line of z is apart from
-/// all of each input, or is the same as that input's line.
-pub(super) fn for_each(
+/// Calls `body` on sheets of x, y and z that hold the same positions. Each sheet of z is apart from
+/// all of each input, or is the same as that input's sheet.
+#[inline(always)]
+pub(crate) fn for_each(
     isa: Isa,
     [x, y]: [&View; 2],
     pairing: Pairing,
     z: &View,
-    body: &(dyn Fn([Line; 3]) + Sync),
+    body: &(impl Fn([Sheet; 3]) + Sync),
+) -> Result<()> {
+    // For a small matrix, a plan would cost more than the work.
+    if z.len() <= TASK_LEN
+        && (z.rank() == 2 || !matches!(pairing, Pairing::Along(_)))
+        && let Some(z) = z.as_sheet()
+        && let (Some(x), Some(y)) = (pairing.fit_sheet(x, z), pairing.fit_sheet(y, z))
+    {
+        body([x, y, z]);
+        return Ok(());
+    }
+    for_each_planned(isa, [x, y], pairing, z, body)
+}
+
+#[inline(never)]
+fn for_each_planned(
+    isa: Isa,
+    [x, y]: [&View; 2],
+    pairing: Pairing,
+    z: &View,
+    body: &(dyn Fn([Sheet; 3]) + Sync),
 ) -> Result<()> {
     let mut spares = [None, None, None, None];
     let [x_fitted, y_fitted, x_copied, y_copied] = &mut spares;
     let (mut x_view, mut y_view) = (None, None);
     let repeats = z.repeats_slots();
+    let given_twice = (x.address(), x.dtype(), x.axes()) == (y.address(), y.dtype(), y.axes());
     let x = prepare(isa, x, pairing, z, repeats, [x_fitted, x_copied], &mut x_view)?;
-    let y = prepare(isa, y, pairing, z, repeats, [y_fitted, y_copied], &mut y_view)?;
+    let y = match given_twice {
+        true => x,
+        false => prepare(isa, y, pairing, z, repeats, [y_fitted, y_copied], &mut y_view)?,
+    };
 
     let lockstep = Lockstep::new([x, y, z]);
     // Threads would race on an output that repeats slots.
     let bytes = if repeats { 0 } else { bytes_touched([x, y, z]) };
-    threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each(task, body));
+    threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each_sheet(task, body));
     Ok(())
 }
 
@@ -115,7 +150,7 @@ fn prepare<'v, 'a>(
     if harmless && input.same_shape(z) {
         return Ok(input);
     }
-    let input = if harmless { input } else { &copy(isa, input, &input.shape(), for_overlap)? };
+    let input = if harmless { input } else { &copy(isa, input, for_overlap)? };
     Ok(storage.insert(pairing.fit(isa, input, z, for_fitting)?))
 }
 
