@@ -6,24 +6,27 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use nd4j_array::{DType, Line, Plain, Run, TASK_LEN, View};
+use nd4j_array::{DType, Line, Run, TASK_LEN, View};
 
 use super::grid::{OUTPUTS, Panel};
 use super::kernel::Kernel;
 use super::plan::{Plan, Tile};
 use super::stage::Stage;
 use super::{AxisSet, Fold, Test, Totals};
-use crate::convert::convert_line;
+use crate::convert::{Cast, convert_line};
 use crate::{Isa, threads};
 
 /// The elements that a thread takes at a time, at least.
 const CHUNK_LEN: usize = 4 * TASK_LEN;
 /// The terms in a chunk, at least, beside which merging it costs little.
 const CHUNK_TERMS: usize = 128;
+/// More merges in sequence than this would show in the error of a DOUBLE sum.
+const CHUNK_MERGES: usize = 128;
 /// Bounds the memory that a tile's chunks take.
 const MAX_CHUNKS: usize = 256;
 /// A tile may need one pass to find its scales, and one more to find its anchors.
 const MAX_REVISIONS: usize = 2;
+const SHORT_LINE: usize = 8;
 
 /// How the terms of an output become a number.
 #[derive(Clone, Copy)]
@@ -41,18 +44,26 @@ impl Reduction<'_> {
     ///
     /// `z` gets the results in row-major order, each rounded once, and must have that length. They
     /// are unspecified if it shares slots with an operand.
+    #[inline(always)]
     pub fn run(&self, isa: Isa, [x, y]: [&View; 2], axes: AxisSet, z: Line) {
-        let kernel = self.fold.kernel(x.dtype(), z.dtype());
-        let plan = Plan::new([x, y], axes, z, kernel.terms);
-        Job::new(self, isa, kernel, &plan, !std::ptr::eq(x, y)).run();
+        let job = Job::new(self, isa, [x.dtype(), y.dtype(), z.dtype()], !std::ptr::eq(x, y));
+        match Panel::of_small([x, y], axes) {
+            Some(panel) => job.run_panel(&panel, &z),
+            None => job.run_views([x, y], axes, &z),
+        }
     }
 
-    /// [`Self::run`] for all of two lines, which are equally long, into the first element of `z`.
+    /// [`Self::run`] for all of two lines, which are equally long, into the one element of `z`.
+    #[inline(always)]
     pub fn run_lines(&self, isa: Isa, [x, y]: [Line; 2], z: Line) {
-        let kernel = self.fold.kernel(x.dtype(), z.dtype());
         let identity = |line: Line| (line.address(), line.stride(), line.dtype());
-        let paired = identity(x) != identity(y);
-        Job::new(self, isa, kernel, &Plan::of_lines([x, y, z]), paired).run();
+        let job =
+            Job::new(self, isa, [x.dtype(), y.dtype(), z.dtype()], identity(x) != identity(y));
+        if x.len() <= TASK_LEN {
+            job.run_panel(&Panel::of_lines([x, y]), &z);
+        } else {
+            job.run_plan(&Plan::of_lines([x, y, z]));
+        }
     }
 
     /// Sets all of `z`, which is not empty, to the result for no terms.
@@ -74,28 +85,35 @@ impl Reduction<'_> {
         if let Some(finish) = self.finish {
             finish(totals);
         }
-        let results = totals.results();
-        match (results.dtype(), z.dtype()) {
-            // The usual types, for which a short line should not pay for a choice among all.
-            (DType::F64, DType::F32) => round(results.run(), z.run(), |x| x as f32),
-            (DType::F64, DType::F64) => round(results.run(), z.run(), |x| x),
-            (DType::F64, DType::I64) => round(results.run(), z.run(), |x| x as i64),
-            _ => convert_line(isa, results, z),
-        }
+        convert_short(isa, totals.results(), z);
     }
 }
 
+/// Converts a line, without making a few elements of the usual types pay for a choice among all.
 #[inline(always)]
-fn round<T: Plain>(results: Run<f64>, z: Run<T>, cast: impl Fn(f64) -> T) {
-    assert_eq!(results.len(), z.len());
-    (0..z.len()).for_each(|i| z.set(i, cast(results.get(i))));
+fn convert_short(isa: Isa, from: Line, to: Line) {
+    #[inline(always)]
+    fn each<A: Cast, B: Cast>(from: Run<A>, to: Run<B>) {
+        for i in 0..SHORT_LINE {
+            if i < to.len() {
+                to.set(i, from.get(i).cast());
+            }
+        }
+    }
+    match (from.dtype(), to.dtype()) {
+        _ if to.len() > SHORT_LINE => convert_line(isa, from, to),
+        (DType::F64, DType::F32) => each::<f64, f32>(from.run(), to.run()),
+        (DType::F64, DType::F64) => each::<f64, f64>(from.run(), to.run()),
+        (DType::F64, DType::I64) => each::<f64, i64>(from.run(), to.run()),
+        (DType::F32, DType::F64) => each::<f32, f64>(from.run(), to.run()),
+        _ => convert_line(isa, from, to),
+    }
 }
 
 struct Job<'j> {
     reduction: &'j Reduction<'j>,
     isa: Isa,
     kernel: &'static Kernel,
-    plan: &'j Plan<'j>,
     /// The type that the kernel is given.
     reads: DType,
     /// Whether `y` is an operand of its own.
@@ -104,37 +122,41 @@ struct Job<'j> {
 
 impl<'j> Job<'j> {
     #[inline(always)]
-    fn new(
-        reduction: &'j Reduction,
-        isa: Isa,
-        kernel: &'static Kernel,
-        plan: &'j Plan,
-        paired: bool,
-    ) -> Self {
-        let [x, y, _] = plan.dtypes();
+    fn new(reduction: &'j Reduction, isa: Isa, [x, y, z]: [DType; 3], paired: bool) -> Self {
+        let kernel = reduction.fold.kernel(x, z);
         let fits_f32 = |dtype: DType| dtype == DType::F32 || dtype.size() <= 2;
         let float = if fits_f32(x) && fits_f32(y) { DType::F32 } else { DType::F64 };
-        Self { reduction, isa, kernel, plan, reads: kernel.reads.unwrap_or(float), paired }
+        Self { reduction, isa, kernel, reads: kernel.reads.unwrap_or(float), paired }
     }
 
-    #[inline(always)]
-    fn run(&self) {
-        if self.plan.tiles() == 1 && self.plan.panels() == 1 {
-            Totals::with_room(self.room(), |room| {
-                let tile = self.plan.tile(0);
-                let panel = tile.panel(0);
-                self.reduce(&tile, room, |totals| self.fold(&panel, totals));
-            });
+    /// Runs a reduction that is one panel, and too small to repay a plan.
+    #[inline(never)]
+    fn run_panel(&self, panel: &Panel, z: &Line) {
+        let [outputs, terms] = panel.x.lens();
+        assert!(outputs == z.len() && terms > 0);
+        Totals::with_room(
+            Totals::room(self.kernel.start.len(), outputs),
+            #[inline(always)]
+            |room| self.reduce(room, panel, terms, z, |totals| self.fold(panel, totals)),
+        );
+    }
+
+    #[inline(never)]
+    fn run_views(&self, operands: [&View; 2], axes: AxisSet, z: &Line) {
+        let plan = Plan::new(operands, axes, *z, self.kernel.terms);
+        if plan.tiles() == 1 && plan.panels() == 1 {
+            let tile = plan.tile(0);
+            self.run_panel(&tile.panel(0), &tile.target());
         } else {
-            self.run_tasks();
+            self.run_plan(&plan);
         }
     }
 
     #[inline(never)]
-    fn run_tasks(&self) {
-        let plan = self.plan;
+    fn run_plan(&self, plan: &Plan) {
         let tile_len = plan.tile_width() * plan.terms();
-        let chunks = (tile_len / CHUNK_LEN).min(plan.terms() / CHUNK_TERMS).clamp(1, MAX_CHUNKS);
+        let worth_sharing = (tile_len / CHUNK_LEN).min(plan.terms() / CHUNK_TERMS);
+        let chunks = worth_sharing.max(plan.merges() / CHUNK_MERGES).clamp(1, MAX_CHUNKS);
         let chunk_panels = plan.panels().div_ceil(chunks);
         let task_tiles = CHUNK_LEN.div_ceil(tile_len);
         let tasks = plan.tiles().div_ceil(task_tiles);
@@ -142,14 +164,13 @@ impl<'j> Job<'j> {
         let [x, y, _] = plan.dtypes();
         let width = x.size() + if self.paired { y.size() } else { 0 };
         // Work of no bytes stays on its thread.
-        let [tile_bytes, chunk_bytes] =
-            if tasks >= chunks { [plan.len(), 0] } else { [0, tile_len] }
-                .map(|len| len.saturating_mul(width));
+        let shared = if tasks >= chunks { [plan.len(), 0] } else { [0, tile_len] };
+        let [tile_bytes, chunk_bytes] = shared.map(|len| len.saturating_mul(width));
         threads::for_each(tasks, tile_bytes, &|task| {
-            Totals::with_room(self.room(), |room| {
+            Totals::with_room(Totals::room(self.kernel.start.len(), plan.tile_width()), |room| {
                 for index in task * task_tiles..plan.tiles().min((task + 1) * task_tiles) {
                     let tile = plan.tile(index);
-                    self.reduce(&tile, room, |totals| {
+                    self.reduce(room, &tile.panel(0), plan.terms(), &tile.target(), |totals| {
                         self.fold_chunks(&tile, chunk_panels, chunk_bytes, totals);
                     });
                 }
@@ -157,35 +178,36 @@ impl<'j> Job<'j> {
         });
     }
 
-    #[inline(always)]
-    fn room(&self) -> usize {
-        Totals::room(self.kernel.start.len(), self.plan.tile_width())
-    }
-
     /// Gathers a tile's totals with `fold`, again if they need other settings, and writes them.
     #[inline(always)]
-    fn reduce(&self, tile: &Tile, room: &mut [f64], fold: impl Fn(&mut Totals)) {
+    fn reduce(
+        &self,
+        room: &mut [f64],
+        first: &Panel,
+        terms: usize,
+        z: &Line,
+        fold: impl Fn(&mut Totals),
+    ) {
         let Kernel { start, partials, anchored, revise, gives, .. } = *self.kernel;
-        let mut totals = Totals::new(room, tile.width(), self.plan.terms(), gives);
+        let mut totals = Totals::new(room, z.len(), terms, gives);
         totals.reset(start);
         if anchored {
-            let anchors = Run::of(totals.row(start.len() - 1, 0, tile.width()));
-            convert_line(self.isa, tile.panel(0).x.line(OUTPUTS, 0), anchors.into());
+            let anchors = Run::of(totals.row(start.len() - 1, 0, z.len()));
+            convert_short(self.isa, first.x.line(OUTPUTS, 0), anchors.into());
         }
         for pass in 0..=MAX_REVISIONS {
             fold(&mut totals);
-            if pass == MAX_REVISIONS
-                || !revise.is_some_and(|revise| revise(&mut totals, self.reads))
-            {
+            let revise = revise.filter(|_| pass < MAX_REVISIONS);
+            if !revise.is_some_and(|revise| revise(&mut totals, self.reads)) {
                 break;
             }
             totals.reset(&start[..partials]);
         }
-        self.reduction.write(self.isa, &mut totals, tile.target());
+        self.reduction.write(self.isa, &mut totals, *z);
     }
 
     fn fold_chunks(&self, tile: &Tile, chunk_panels: usize, bytes: usize, totals: &mut Totals) {
-        let panels = self.plan.panels();
+        let panels = tile.panels();
         if chunk_panels == panels {
             return self.fold_panels(tile, 0..panels, totals);
         }

@@ -18,8 +18,14 @@ trait Recurrence {
     /// Whether the second partial result is a position, or −1 for none.
     const NUMBERED: bool = false;
 
-    /// Folds terms, of which there is at least one.
-    fn line(x: Run<Self::Item>) -> [f64; 2];
+    /// The partial results of one term, at position 0.
+    fn term(x: Self::Item) -> [f64; 2];
+
+    /// Folds terms, of which there is at least one. A numbered fold must have its own.
+    #[inline(always)]
+    fn line(x: Run<Self::Item>) -> [f64; 2] {
+        items(x).map(Self::term).fold(Self::START, Self::merge)
+    }
 
     fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2];
 }
@@ -39,13 +45,25 @@ const fn kernel<R: Recurrence>() -> Kernel {
 }
 
 fn fold<R: Recurrence>(_: Isa, panel: &Panel, totals: &mut Totals) {
-    for row in 0..panel.x.lens()[OUTPUTS] {
-        let mut partial = R::line(panel.x.line(TERMS, row).run());
-        if R::NUMBERED && partial[1] >= 0.0 {
-            partial[1] = partial[1] * panel.step as f64 + panel.position as f64;
+    /// With fewer outputs, a line across them is too short to repay starting it.
+    const WIDE: usize = 8;
+    let [outputs, terms] = panel.x.lens();
+    let [firsts, seconds] = totals.two_rows(panel.output, outputs);
+    let mut add = |output: usize, term: usize, [first, mut second]: [f64; 2]| {
+        if R::NUMBERED && second >= 0.0 {
+            second = second * panel.step as f64 + (panel.position + term * panel.step) as f64;
         }
-        let output = panel.output + row;
-        totals.set(output, R::merge(totals.get(output), partial));
+        [firsts[output], seconds[output]] =
+            R::merge([firsts[output], seconds[output]], [first, second]);
+    };
+    if panel.inner == OUTPUTS && outputs >= WIDE {
+        for term in 0..terms {
+            let line = panel.x.line(OUTPUTS, term).run();
+            assert_eq!(line.len(), outputs);
+            (0..outputs).for_each(|output| add(output, term, R::term(line.get(output))));
+        }
+    } else {
+        (0..outputs).for_each(|output| add(output, 0, R::line(panel.x.line(TERMS, output).run())));
     }
 }
 
@@ -72,6 +90,10 @@ macro_rules! wrapping {
         impl Recurrence for $name {
             type Item = i64;
             const START: [f64; 2] = [stored($identity), 0.0];
+
+            fn term(x: i64) -> [f64; 2] {
+                [stored($term(x)), 0.0]
+            }
 
             fn line(x: Run<i64>) -> [f64; 2] {
                 [stored(items(x).map($term).fold($identity, $combine)), 0.0]
@@ -112,15 +134,19 @@ impl<T: Cast, const MAGNITUDE: bool, const LEAST: bool> Recurrence
     const START: [f64; 2] = [0.0, -1.0];
     const NUMBERED: bool = true;
 
+    fn term(x: T) -> [f64; 2] {
+        [f64::from_bits(if MAGNITUDE { x.cast::<i64>().unsigned_abs() } else { x.cast() }), 0.0]
+    }
+
     fn line(x: Run<T>) -> [f64; 2] {
-        let result = |x: T| if MAGNITUDE { x.cast::<i64>().unsigned_abs() } else { x.cast() };
+        let result = |x: T| Self::term(x)[0].to_bits();
         let least = items(x).map(result).enumerate().min_by_key(|&(_, bits)| !Self::key(bits));
         least.map_or(Self::START, |(position, bits)| [f64::from_bits(bits), position as f64])
     }
 
     fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-        let rank = |[bits, at]: [f64; 2]| (at >= 0.0, Self::key(bits.to_bits()), -at);
-        if rank(b) > rank(a) { b } else { a }
+        let (old, new) = (Self::key(a[0].to_bits()), Self::key(b[0].to_bits()));
+        if a[1] < 0.0 || new > old || (new == old && b[1] < a[1]) { b } else { a }
     }
 }
 
@@ -144,6 +170,10 @@ struct Count;
 impl Recurrence for Count {
     type Item = Bool;
     const GIVES: DType = DType::F64;
+
+    fn term(flag: Bool) -> [f64; 2] {
+        [f64::from(flag.0 != 0), 0.0]
+    }
 
     fn line(x: Run<Bool>) -> [f64; 2] {
         /// Few enough to count in bytes, of which a vector holds the most.
@@ -169,6 +199,10 @@ impl<const LAST: bool> Recurrence for Find<LAST> {
     const START: [f64; 2] = [0.0, -1.0];
     const NUMBERED: bool = true;
 
+    fn term(flag: Bool) -> [f64; 2] {
+        if flag.0 != 0 { [0.0; 2] } else { Self::START }
+    }
+
     fn line(x: Run<Bool>) -> [f64; 2] {
         let mut flags = items(x).map(|flag| flag.0 != 0);
         let found = if LAST { flags.rposition(|flag| flag) } else { flags.position(|flag| flag) };
@@ -187,9 +221,9 @@ struct Product;
 
 impl Product {
     #[cold]
-    fn merge_apart([a, i]: [f64; 2], [b, j]: [f64; 2]) -> [f64; 2] {
-        let ((a, k), (b, l)) = (libm::frexp(a), libm::frexp(b));
-        [a * b, i + j + f64::from(k + l)]
+    fn multiply_apart(a: f64, b: f64) -> (f64, f64) {
+        let ((a, i), (b, j)) = (libm::frexp(a), libm::frexp(b));
+        (a * b, f64::from(i + j))
     }
 }
 
@@ -197,36 +231,18 @@ impl Recurrence for Product {
     type Item = f64;
     const START: [f64; 2] = [1.0, 0.0];
 
-    fn line(x: Run<f64>) -> [f64; 2] {
-        items(x).fold(Self::START, |product, x| Self::merge(product, [x, 0.0]))
+    fn term(x: f64) -> [f64; 2] {
+        [x, 0.0]
     }
 
     #[inline(always)]
-    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-        let product = a[0] * b[0];
-        if product.is_normal() || a[0] == 0.0 {
-            [product, a[1] + b[1]]
-        } else {
-            Self::merge_apart(a, b)
-        }
+    fn merge([a, i]: [f64; 2], [b, j]: [f64; 2]) -> [f64; 2] {
+        let plain = (f64::MIN_POSITIVE..=f64::MAX).contains(&(a * b).abs()) || a == 0.0;
+        let (product, power) = if plain { (a * b, 0.0) } else { Self::multiply_apart(a, b) };
+        [product, i + (j + power)]
     }
 }
 pub(super) static PRODUCT: Kernel = kernel::<Product>();
-
-struct Information;
-
-impl Recurrence for Information {
-    type Item = f64;
-
-    fn line(x: Run<f64>) -> [f64; 2] {
-        [items(x).filter(|&p| p != 0.0).fold(0.0, |sum, p| sum + p * libm::log(p)), 0.0]
-    }
-
-    fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-        Count::merge(a, b)
-    }
-}
-pub(super) static INFORMATION: Kernel = kernel::<Information>();
 
 struct Exponentials;
 
@@ -234,8 +250,8 @@ impl Recurrence for Exponentials {
     type Item = f64;
     const START: [f64; 2] = [f64::NEG_INFINITY, 0.0];
 
-    fn line(x: Run<f64>) -> [f64; 2] {
-        items(x).fold(Self::START, |partial, x| Self::merge(partial, [x, 1.0]))
+    fn term(x: f64) -> [f64; 2] {
+        [x, 1.0]
     }
 
     #[inline(always)]

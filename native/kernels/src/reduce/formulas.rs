@@ -5,8 +5,10 @@ use nd4j_array::DType;
 
 use super::Totals;
 use super::kernel::Kernel;
-use super::lanes::{Formula, Term, kernel};
-use crate::Float;
+use super::lanes::kernel;
+use super::vectors::{Formula, Partial, Term, splat};
+use crate::math::Lanes;
+use crate::simd::{Cpu, Float, Vector};
 
 /// Defines a formula whose partial results are sums, by what a term makes of them.
 macro_rules! sums {
@@ -17,7 +19,10 @@ macro_rules! sums {
             const START: &'static [f64] = &$start;
 
             #[inline(always)]
-            fn add<S: Simd, V: SimdFloat<S>>($partial: [V; $k], $term: Term<V>) -> [V; $k] {
+            fn add<S: Cpu, L: Float>(
+                $partial: Partial<S, L, $k>,
+                $term: Term<Vector<S, L>>,
+            ) -> Partial<S, L, $k> {
                 $body
             }
         }
@@ -42,6 +47,12 @@ sums!(Envelope<2>, [0.0; 2], |[low, high], term| {
     [low + ascending.select(x, y), high + ascending.select(y, x)]
 });
 pub(super) static ENVELOPE: Kernel = kernel::<Envelope, _>();
+
+sums!(Information<1>, [0.0], |[sum], term| {
+    let p = Lanes::<S, L>(term.x);
+    [sum + p.eq(0.0).select(0.0, p * p.log()).0]
+});
+pub(super) static INFORMATION: Kernel = kernel::<Information, _>();
 
 sums!(Squares<1>, [0.0, 1.0], |[sum], term| {
     let x = scaled(term.x, term, 0);
@@ -127,15 +138,12 @@ impl<const MAGNITUDE: bool, const LEAST: bool> Ranked<MAGNITUDE, LEAST> {
         (false, false) => f64::NEG_INFINITY,
     };
 
+    /// The winner, without a slow comparison between one `best` and the next. All NaNs become one,
+    /// which then stays, because x86 gives the second operand, and NEON the NaN.
     #[inline(always)]
-    fn key<S: Simd, V: SimdFloat<S>>(x: V) -> V {
-        if MAGNITUDE { x.abs() } else { x }
-    }
-
-    /// Where `key` takes the place of `best`. Nothing takes that of a NaN.
-    #[inline(always)]
-    fn beats<S: Simd, V: SimdFloat<S>>(key: V, best: V) -> V::Mask {
-        !(if LEAST { key.simd_ge(best) } else { key.simd_le(best) }) & best.simd_eq(best)
+    fn better<S: Cpu, L: Float>(key: Vector<S, L>, best: Vector<S, L>) -> Vector<S, L> {
+        let winner = if LEAST { key.min(best) } else { key.max(best) };
+        key.is_nan().select(splat::<S, L>(key.token(), f64::NAN), winner)
     }
 }
 
@@ -145,34 +153,51 @@ impl<const MAGNITUDE: bool, const LEAST: bool> Formula<1> for Ranked<MAGNITUDE, 
     const COMPARES: bool = true;
 
     #[inline(always)]
-    fn add<S: Simd, V: SimdFloat<S>>(best: [V; 1], term: Term<V>) -> [V; 1] {
-        Self::merge(best, [Self::key(term.x)])
+    fn add<S: Cpu, L: Float>(
+        [best]: Partial<S, L, 1>,
+        term: Term<Vector<S, L>>,
+    ) -> Partial<S, L, 1> {
+        [Self::better::<S, L>(if MAGNITUDE { term.x.abs() } else { term.x }, best)]
     }
 
     #[inline(always)]
-    fn merge<S: Simd, V: SimdFloat<S>>([a]: [V; 1], [b]: [V; 1]) -> [V; 1] {
-        [Self::beats(b, a).select(b, a)]
+    fn merge<S: Cpu, L: Float>([a]: Partial<S, L, 1>, [b]: Partial<S, L, 1>) -> Partial<S, L, 1> {
+        [Self::better::<S, L>(b, a)]
     }
 }
 
-/// The extreme and its position. The start survives only if every term ties with it, and then
-/// position 0 is right.
+/// The extreme and its position. Once adding zero has made the two zeros one, keys tie just when
+/// their bits do. The start wins only if every term ties with it, and then position 0 is right.
 impl<const MAGNITUDE: bool, const LEAST: bool> Formula<2> for Ranked<MAGNITUDE, LEAST> {
     const START: &'static [f64] = &[Self::WORST, 0.0];
     const COMPARES: bool = true;
     const NUMBERED: bool = true;
 
     #[inline(always)]
-    fn add<S: Simd, V: SimdFloat<S>>([best, position]: [V; 2], term: Term<V>) -> [V; 2] {
-        let key = Self::key(term.x);
-        let wins = Self::beats(key, best);
-        [wins.select(key, best), wins.select(term.position, position)]
+    fn add<S: Cpu, L: Float>(
+        [best, at]: Partial<S, L, 2>,
+        term: Term<Vector<S, L>>,
+    ) -> Partial<S, L, 2> {
+        let key = match term.x {
+            x if MAGNITUDE => x.abs(),
+            // Of two zeros, x86 keeps `best` anyway.
+            x if cfg!(target_arch = "x86_64") => x,
+            x => x + L::from_f64(0.0),
+        };
+        let new = Self::better::<S, L>(key, best);
+        [new, new.to_bits().simd_eq(best.to_bits()).select(at, term.position)]
     }
 
     #[inline(always)]
-    fn merge<S: Simd, V: SimdFloat<S>>([a, i]: [V; 2], [b, j]: [V; 2]) -> [V; 2] {
-        let wins = Self::beats(b, a) | (!Self::beats(a, b) & j.simd_lt(i));
-        [wins.select(b, a), wins.select(j, i)]
+    fn merge<S: Cpu, L: Float>(
+        [a, i]: Partial<S, L, 2>,
+        [b, j]: Partial<S, L, 2>,
+    ) -> Partial<S, L, 2> {
+        let (a, b) = (a + L::from_f64(0.0), b + L::from_f64(0.0));
+        let best = Self::better::<S, L>(b, a);
+        let (a_wins, b_wins) =
+            (a.to_bits().simd_eq(best.to_bits()), b.to_bits().simd_eq(best.to_bits()));
+        [best, a_wins.select(b_wins.select(i.min(j), i), j)]
     }
 }
 

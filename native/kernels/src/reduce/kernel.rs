@@ -84,7 +84,7 @@ impl Fold {
             (Self::Product, _) => &exact::PRODUCT,
             (Self::Squares, _) => &formulas::SQUARES,
             (Self::Deviations, _) => &formulas::DEVIATIONS,
-            (Self::Information, _) => &exact::INFORMATION,
+            (Self::Information, _) => &formulas::INFORMATION,
             (Self::Exponentials, _) => &exact::EXPONENTIALS,
             (Self::Extreme(order), _) => &formulas::EXTREMES[order as usize],
             (Self::Position(order), _) => &formulas::POSITIONS[order as usize],

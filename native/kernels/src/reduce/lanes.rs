@@ -12,6 +12,7 @@ use super::Totals;
 use super::grid::{OUTPUTS, Panel, TERMS};
 use super::kernel::Kernel;
 use super::plan::Terms;
+use super::vectors::{Formula, Partial, Term, first_lanes, iota, load, splat, start};
 use crate::Isa;
 use crate::isa::dispatch;
 use crate::simd::{Cpu, Float, Vector};
@@ -19,41 +20,8 @@ use crate::simd::{Cpu, Float, Vector};
 /// Independent accumulators along a row.
 const WAYS: usize = 4;
 /// The most terms that a lane adds in sequence, which keeps the error of DOUBLE sums low.
-const DEPTH: usize = 16;
+pub(super) const DEPTH: usize = 16;
 const MOST_LANES: usize = 16;
-
-/// A vector of terms.
-#[derive(Clone, Copy)]
-pub(super) struct Term<V> {
-    pub x: V,
-    pub y: V,
-    /// Their positions, which rise from one call to the next.
-    pub position: V,
-    /// Their outputs' settings.
-    pub settings: [V; 2],
-    /// Whether they were stored as FLOAT, so that no square of them needs a scale.
-    pub narrow: bool,
-}
-
-/// A fold with `K` partial results. Loads that it does not use compile away.
-pub(super) trait Formula<const K: usize> {
-    /// As [`Kernel::start`].
-    const START: &'static [f64];
-    /// Whether it only compares, and so need not widen FLOAT terms.
-    const COMPARES: bool = false;
-    /// Whether the last partial result is a position.
-    const NUMBERED: bool = false;
-
-    fn add<S: Simd, V: SimdFloat<S>>(partial: [V; K], term: Term<V>) -> [V; K];
-
-    #[inline(always)]
-    fn merge<S: Simd, V: SimdFloat<S>>(mut a: [V; K], b: [V; K]) -> [V; K] {
-        for k in 0..K {
-            a[k] += b[k];
-        }
-        a
-    }
-}
 
 pub(super) const fn kernel<F: Formula<K>, const K: usize>() -> Kernel {
     Kernel {
@@ -124,7 +92,7 @@ unsafe fn along<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
     let mut first = 0;
     while first < outputs {
         let count = lanes.min(outputs - first);
-        let mut rows = [const { MaybeUninit::<[Vector<S, L>; K]>::uninit() }; MOST_LANES];
+        let mut rows = [const { MaybeUninit::<Partial<S, L, K>>::uninit() }; MOST_LANES];
         for (row, output) in rows[..count].iter_mut().zip(first..) {
             let mut settings = [splat::<S, L>(simd, 0.0); 2];
             for k in K..F::START.len() {
@@ -145,14 +113,14 @@ unsafe fn along<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
                         rows[(2 * pair + 1).min(vectors - 1)].assume_init(),
                     )
                 };
-                rows[pair].write(merge_neighbours::<S, F, K, _>(a, b));
+                rows[pair].write(merge_neighbours::<S, F, K, L>(a, b));
             }
             (vectors, spread) = (vectors.div_ceil(2), spread / 2);
         }
         // SAFETY: there was at least one row.
         let mut merged = unsafe { rows[0].assume_init() };
         while spread > 1 {
-            (merged, spread) = (merge_neighbours::<S, F, K, _>(merged, merged), spread / 2);
+            (merged, spread) = (merge_neighbours::<S, F, K, L>(merged, merged), spread / 2);
         }
         emit::<S, F, K, L>(simd, &panel, totals, first, count, merged);
         first += lanes;
@@ -169,7 +137,7 @@ unsafe fn fold_row<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
     panel: &Panel,
     output: usize,
     settings: [Vector<S, L>; 2],
-) -> [Vector<S, L>; K] {
+) -> Partial<S, L, K> {
     let (lanes, n) = (Vector::<S, L>::LEN, panel.x.lens()[TERMS]);
     let (x, y) = (panel.x.address::<T>([output, 0]), panel.y.address::<T>([output, 0]));
     let add = {
@@ -179,7 +147,10 @@ unsafe fn fold_row<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
             let (x, y) = unsafe {
                 (load::<S, T, L>(simd, x.add(at), count), load::<S, T, L>(simd, y.add(at), count))
             };
-            F::add(partial, Term { x, y, position, settings, narrow: T::DTYPE == DType::F32 })
+            F::add::<S, L>(
+                partial,
+                Term { x, y, position, settings, narrow: T::DTYPE == DType::F32 },
+            )
         }
     };
     let ahead = {
@@ -193,12 +164,18 @@ unsafe fn fold_row<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
         let [mut a, mut b, mut c, mut d] = [start::<S, F, K, L>(simd); WAYS];
         for _ in 0..depth.min((n - at) / (WAYS * lanes)) {
             a = add(a, at, lanes, position);
-            b = add(b, at + lanes, lanes, position + ahead(1));
-            c = add(c, at + 2 * lanes, lanes, position + ahead(2));
-            d = add(d, at + 3 * lanes, lanes, position + ahead(3));
+            b = add(b, at + lanes, lanes, position);
+            c = add(c, at + 2 * lanes, lanes, position);
+            d = add(d, at + 3 * lanes, lanes, position);
             (at, position) = (at + WAYS * lanes, position + ahead(WAYS));
         }
-        total = F::merge(total, F::merge(F::merge(a, b), F::merge(c, d)));
+        if F::NUMBERED {
+            // The ways shared one position, to spare the loop three additions.
+            (b[K - 1], c[K - 1], d[K - 1]) =
+                (b[K - 1] + ahead(1), c[K - 1] + ahead(2), d[K - 1] + ahead(3));
+        }
+        let (low, high) = (F::merge::<S, L>(a, b), F::merge::<S, L>(c, d));
+        total = F::merge::<S, L>(total, F::merge::<S, L>(low, high));
     }
     for _ in 1..WAYS {
         if n - at < lanes {
@@ -243,7 +220,7 @@ unsafe fn across<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
                     let (x, y) = unsafe {
                         (load::<S, T, L>(simd, x, count), load::<S, T, L>(simd, y, count))
                     };
-                    partial = F::add(partial, Term { x, y, position, settings, narrow });
+                    partial = F::add::<S, L>(partial, Term { x, y, position, settings, narrow });
                     position += L::from_f64(1.0);
                 }
                 emit::<S, F, K, L>(simd, &panel, totals, first, count, partial);
@@ -261,14 +238,14 @@ unsafe fn across<S: Cpu, F: Formula<K>, const K: usize, T: Float, L: Float>(
 
 /// Merges each pair of neighbouring lanes: those of `a`, then those of `b`.
 #[inline(always)]
-fn merge_neighbours<S: Simd, F: Formula<K>, const K: usize, V: SimdFloat<S>>(
-    mut a: [V; K],
-    mut b: [V; K],
-) -> [V; K] {
+fn merge_neighbours<S: Cpu, F: Formula<K>, const K: usize, L: Float>(
+    mut a: Partial<S, L, K>,
+    mut b: Partial<S, L, K>,
+) -> Partial<S, L, K> {
     for k in 0..K {
         (a[k], b[k]) = a[k].deinterleave(b[k]);
     }
-    F::merge(a, b)
+    F::merge::<S, L>(a, b)
 }
 
 /// Adds the first `count` lanes to the totals of the panel's outputs from `first` on.
@@ -279,7 +256,7 @@ fn emit<S: Cpu, F: Formula<K>, const K: usize, L: Float>(
     totals: &mut Totals,
     first: usize,
     count: usize,
-    partial: [Vector<S, L>; K],
+    partial: Partial<S, L, K>,
 ) {
     let lanes = S::f64s::LEN;
     for half in 0..Vector::<S, L>::LEN / lanes {
@@ -306,7 +283,7 @@ fn merge_into<S: Cpu, F: Formula<K>, const K: usize>(
     partial: [S::f64s; K],
 ) {
     let old = read::<S, K>(simd, totals, output);
-    let mut new = F::merge(old, partial);
+    let mut new = F::merge::<S, f64>(old, partial);
     if count < S::f64s::LEN {
         new = first_lanes::<S, f64, K>(simd, count, new, old);
     }
@@ -322,69 +299,4 @@ fn read<S: Cpu, const K: usize>(simd: S, totals: &mut Totals, output: usize) -> 
         *vector = S::f64s::from_slice(simd, totals.row(k, output, S::f64s::LEN));
     }
     vectors
-}
-
-/// The first `count` lanes of `chosen`, and the others of `rest`.
-#[inline(always)]
-fn first_lanes<S: Simd, L: Float, const K: usize>(
-    simd: S,
-    count: usize,
-    chosen: [Vector<S, L>; K],
-    mut rest: [Vector<S, L>; K],
-) -> [Vector<S, L>; K] {
-    let wanted = iota::<S, L>(simd).simd_lt(splat::<S, L>(simd, f64::from(count as u8)));
-    for k in 0..K {
-        rest[k] = wanted.select(chosen[k], rest[k]);
-    }
-    rest
-}
-
-/// Loads `count` elements, a vector's worth at most, into lanes that are as wide or wider.
-///
-/// # Safety
-/// The elements must be readable.
-#[inline(always)]
-unsafe fn load<S: Cpu, T: Float, L: Float>(simd: S, at: *const T, count: usize) -> Vector<S, L> {
-    if count >= Vector::<S, L>::LEN && T::DTYPE == L::DTYPE {
-        // SAFETY: the caller vouches for a whole vector.
-        return unsafe { at.cast::<Vector<S, L>>().read_unaligned() };
-    }
-    if count >= Vector::<S, L>::LEN {
-        return Vector::<S, L>::from_fn(
-            simd,
-            #[inline(always)]
-            // SAFETY: as above.
-            |lane| unsafe { at.add(lane).read_unaligned() }.cast(),
-        );
-    }
-    // SAFETY: these are the caller's elements, which do not fill a vector.
-    let mut bytes = unsafe { simd.load_partial(at.cast(), count * size_of::<T>()) };
-    if T::DTYPE != L::DTYPE {
-        bytes = T::widen::<S>(T::unpack(simd, [bytes; 2])[0])[0].bitcast();
-    }
-    L::unpack(simd, [bytes; 2])[0]
-}
-
-#[inline(always)]
-fn start<S: Simd, F: Formula<K>, const K: usize, L: Float>(simd: S) -> [Vector<S, L>; K] {
-    let mut partial = [splat::<S, L>(simd, 0.0); K];
-    for (vector, &number) in partial.iter_mut().zip(F::START) {
-        *vector = splat::<S, L>(simd, number);
-    }
-    partial
-}
-
-#[inline(always)]
-fn splat<S: Simd, L: Float>(simd: S, number: f64) -> Vector<S, L> {
-    Vector::<S, L>::splat(simd, L::from_f64(number))
-}
-
-/// Each lane's number.
-#[inline(always)]
-fn iota<S: Simd, L: Float>(simd: S) -> Vector<S, L> {
-    Vector::<S, L>::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| L::from_f64(lane as f64),
-    )
 }

@@ -19,6 +19,7 @@ mod plan;
 mod scan;
 mod stage;
 mod totals;
+mod vectors;
 
 pub use driver::Reduction;
 pub use kernel::{Fold, Order};

@@ -6,10 +6,11 @@
 
 use std::marker::PhantomData;
 
-use nd4j_array::{DType, Line, TASK_LEN, View};
+use nd4j_array::{Axis, DType, Line, TASK_LEN, View};
 use smallvec::SmallVec;
 
 use super::grid::{Grid, OUTPUTS, Panel, TERMS};
+use super::lanes::DEPTH;
 
 /// The most outputs in a tile: few enough for their totals to stay in the first cache.
 const TILE_WIDTH: usize = 1024;
@@ -72,6 +73,7 @@ struct Loop {
 impl Loop {
     const ONCE: Self = Self { len: 1, strides: [0; 3] };
 
+    #[inline(always)]
     fn spread(&self) -> usize {
         self.strides[0].unsigned_abs().saturating_add(self.strides[1].unsigned_abs())
     }
@@ -244,9 +246,7 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     fn cut(&mut self) {
         let (outputs, terms) = (self.outputs.inner, self.terms.inner);
-        if outputs.len > 1 && (terms.len == 1 || outputs.spread() < terms.spread()) {
-            self.inner = OUTPUTS;
-        }
+        self.inner = inner_side(&outputs, &terms);
         let (long, short) = (TASK_LEN.min(terms.len), TILE_WIDTH.min(outputs.len));
         if self.inner == OUTPUTS {
             self.outputs.cut(TILE_WIDTH);
@@ -286,6 +286,11 @@ impl<'a> Plan<'a> {
         self.terms.segments * self.terms.rounds
     }
 
+    /// How many partial results are added in sequence to each output's totals.
+    pub fn merges(&self) -> usize {
+        if self.inner == OUTPUTS { self.terms() / DEPTH } else { self.panels() }
+    }
+
     /// The size of the work: each output's terms, added up.
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -314,8 +319,8 @@ pub(super) struct Tile<'p, 'a> {
 
 impl<'a> Tile<'_, 'a> {
     #[inline(always)]
-    pub fn width(&self) -> usize {
-        self.outputs.len
+    pub fn panels(&self) -> usize {
+        self.plan.panels()
     }
 
     /// Where its results go.
@@ -342,6 +347,54 @@ impl<'a> Tile<'_, 'a> {
         let (position, step) = (terms.offsets[2] as usize, plan.terms.inner.strides[2] as usize);
         Panel { x: grid(0), y: grid(1), inner: plan.inner, output: 0, position, step }
     }
+}
+
+impl<'a> Panel<'a> {
+    /// All of a reduction along one axis of small matrices of one shape, if that is what this is.
+    #[inline(always)]
+    pub fn of_small([x, y]: [&View<'a>; 2], axes: AxisSet) -> Option<Self> {
+        let (&[x_rows, x_columns], &[y_rows, y_columns]) = (x.axes(), y.axes()) else {
+            return None;
+        };
+        let along = |own: Axis, other: Axis| {
+            assert_eq!(own.len, other.len);
+            Loop { len: own.len, strides: [own.stride, other.stride, 0] }
+        };
+        let (rows, columns) = (along(x_rows, y_rows), along(x_columns, y_columns));
+        let (outputs, terms) = match [axes.contains(0), axes.contains(1)] {
+            _ if x.len() > TILE_WIDTH => return None,
+            [true, false] => (columns, rows),
+            [false, true] => (rows, columns),
+            _ => return None,
+        };
+        let grid = |view: &View, k: usize| {
+            let strides = [outputs.strides[k], terms.strides[k]];
+            // SAFETY: these are the view's own two axes.
+            unsafe {
+                Grid::from_raw(view.address(), view.dtype(), [outputs.len, terms.len], strides)
+            }
+        };
+        let inner = inner_side(&outputs, &terms);
+        Some(Self { x: grid(x, 0), y: grid(y, 1), inner, output: 0, position: 0, step: 1 })
+    }
+
+    /// The terms of one output. Panics on unequal lengths.
+    #[inline(always)]
+    pub fn of_lines([x, y]: [Line<'a>; 2]) -> Self {
+        assert_eq!(x.len(), y.len());
+        // SAFETY: these are the line's own slots.
+        let grid = |line: Line| unsafe {
+            Grid::from_raw(line.address(), line.dtype(), [1, line.len()], [0, line.stride()])
+        };
+        Self { x: grid(x), y: grid(y), inner: TERMS, output: 0, position: 0, step: 1 }
+    }
+}
+
+/// The side along which vectors should run.
+#[inline(always)]
+fn inner_side(outputs: &Loop, terms: &Loop) -> usize {
+    let across = outputs.len > 1 && (terms.len == 1 || outputs.spread() < terms.spread());
+    if across { OUTPUTS } else { TERMS }
 }
 
 /// Quotient and remainder. A division would show in the time of a small call.

@@ -8,9 +8,9 @@ use super::grid::{Grid, OUTPUTS, Panel, TERMS, best_side, convert_grid, zip_line
 use crate::Isa;
 
 /// The elements in a part: few enough for two to stay in the first cache.
-const STAGE_LEN: usize = 1024;
+const STAGE_LEN: usize = 2048;
 /// The outputs in a part whose outputs are adjacent.
-const STAGE_WIDTH: usize = 64;
+const STAGE_WIDTH: usize = 256;
 
 /// Sets a flag for each pair of elements of two equally long lines. A reduction then folds the
 /// flags in their place.

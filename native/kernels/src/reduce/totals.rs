@@ -83,6 +83,13 @@ impl<'a> Totals<'a> {
         &mut self.values[row * self.pitch + output..][..len]
     }
 
+    /// The first two rows, from `output` on.
+    #[inline(always)]
+    pub(super) fn two_rows(&mut self, output: usize, len: usize) -> [&mut [f64]; 2] {
+        let (first, second) = self.values.split_at_mut(self.pitch);
+        [&mut first[output..][..len], &mut second[output..][..len]]
+    }
+
     #[inline(always)]
     pub(super) fn get<const N: usize>(&self, output: usize) -> [f64; N] {
         std::array::from_fn(|row| self.values[row * self.pitch + output])
@@ -113,6 +120,11 @@ impl<'a> Totals<'a> {
     #[inline(always)]
     pub fn finish<const N: usize>(&mut self, result: impl Fn([f64; N], f64) -> f64) {
         let (width, terms) = (self.width, self.terms as f64);
+        self.dtype = DType::F64;
+        if width == 1 {
+            self.values[0] = result(self.get(0), terms);
+            return;
+        }
         let (first, rest) = self.values.split_at_mut(self.pitch);
         let rest: [&[f64]; N] = std::array::from_fn(|row| match row {
             0 => &[],
@@ -122,7 +134,6 @@ impl<'a> Totals<'a> {
             let number = |row: usize| if row == 0 { *slot } else { rest[row][output] };
             *slot = result(std::array::from_fn(number), terms);
         }
-        self.dtype = DType::F64;
     }
 
     /// The results.

@@ -93,9 +93,15 @@ fn the_first_nan_wins_and_else_the_first_of_equals() {
         (Order::LeastMagnitude, |x| -x.abs()),
     ];
     const DRAWS: [fn(&mut Rng) -> f64; 4] = [
-        |rng| f64::from(rng.i8(-9..9)),
+        |rng| f64::from(rng.i8(-2..1)) * if rng.u8(..9) == 0 { -1.0 } else { 1.0 },
         |rng| -1.0 - rng.f64(),
-        |rng| if rng.u8(..20) == 0 { f64::NAN } else { f64::from(rng.i8(..)) },
+        |rng| {
+            if rng.u8(..20) == 0 {
+                f64::NAN.copysign(rng.f64() - 0.5)
+            } else {
+                f64::from(rng.i8(..))
+            }
+        },
         |rng| if rng.u8(..40) == 0 { f64::INFINITY } else { f64::NEG_INFINITY },
     ];
     fn check<T: Real>() {
