@@ -24,8 +24,12 @@ import static org.nd4jrust.ops.reduce.Reduction.VARIANCE;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.impl.reduce.floating.AMean;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.ops.custom.Call;
 import org.nd4jrust.ops.custom.NamedOp;
+import org.nd4jrust.ops.reduce.Axes;
 import org.nd4jrust.ops.reduce.Reduction;
 import org.nd4jrust.ops.reduce.Reductions;
 
@@ -62,6 +66,10 @@ abstract class ReducingArray extends ArithmeticArray {
     return Math.abs((double) value) < 0x1p53 ? (Number) (double) value : (Number) value;
   }
 
+  private DataType floatingType() {
+    return Reductions.floatingType(layout().type);
+  }
+
   private Number number(Reduction reduction) {
     return reduction.number(this, layout().type);
   }
@@ -71,7 +79,7 @@ abstract class ReducingArray extends ArithmeticArray {
   }
 
   private INDArray floating(Reduction reduction, boolean keepDims, int[] dimensions) {
-    return reduction.of(this, dimensions, keepDims, Reductions.floatingType(this));
+    return reduction.of(this, dimensions, keepDims, floatingType());
   }
 
   @Override
@@ -137,9 +145,13 @@ abstract class ReducingArray extends ArithmeticArray {
         : super.normmax(keepDims, dimensions);
   }
 
+  /** The inherited method picks a constructor that loses the dimensions. */
   @Override
   public INDArray amean(int... dimensions) {
-    return takesShortcut() ? floating(MEAN_MAGNITUDE, false, dimensions) : super.amean(dimensions);
+    validateNumericalArray("amean", false);
+    return Shortcuts.allowed()
+        ? floating(MEAN_MAGNITUDE, false, dimensions)
+        : Nd4j.exec(new AMean(this, null, null, dimensions));
   }
 
   @Override
@@ -163,10 +175,13 @@ abstract class ReducingArray extends ArithmeticArray {
 
   @Override
   public INDArray argMax(int... dimensions) {
-    if (takesShortcut()) {
-      return ARG_MAX.of(this, dimensions, false, DataType.INT64);
+    if (isEmpty() && Axes.haveNoElements("argMax", layout(), dimensions)) {
+      throw new ND4JIllegalStateException(
+          "argMax: a reduced axis of shape " + layout() + " is empty");
     }
-    return super.argMax(dimensions);
+    return takesShortcut()
+        ? ARG_MAX.of(this, dimensions, false, DataType.INT64)
+        : super.argMax(dimensions);
   }
 
   @Override
@@ -261,22 +276,18 @@ abstract class ReducingArray extends ArithmeticArray {
 
   @Override
   public double distance1(INDArray other) {
-    return takesShortcut()
-        ? MANHATTAN.number(this, other, Reductions.floatingType(this))
-        : super.distance1(other);
+    return takesShortcut() ? MANHATTAN.number(this, other, floatingType()) : super.distance1(other);
   }
 
   @Override
   public double distance2(INDArray other) {
-    return takesShortcut()
-        ? EUCLIDEAN.number(this, other, Reductions.floatingType(this))
-        : super.distance2(other);
+    return takesShortcut() ? EUCLIDEAN.number(this, other, floatingType()) : super.distance2(other);
   }
 
   @Override
   public double squaredDistance(INDArray other) {
     return takesShortcut()
-        ? SQUARED_DISTANCE.number(this, other, Reductions.floatingType(this))
+        ? SQUARED_DISTANCE.number(this, other, floatingType())
         : super.squaredDistance(other);
   }
 

@@ -9,7 +9,7 @@ import org.nd4jrust.array.Layout;
 /** Sets of axes, as bits of a {@code long}, and the layouts that reducing them leaves. */
 public final class Axes {
   /** Every axis, whatever the rank. */
-  public static final long ALL = -1;
+  static final long ALL = -1;
 
   static final long NONE = 0;
 
@@ -35,7 +35,7 @@ public final class Axes {
   private Axes() {}
 
   /** Checks ND4J's list of dimensions. An empty one means all, and so does the greatest int. */
-  public static long of(String operation, Layout layout, int[] dimensions) {
+  static long of(String operation, Layout layout, int[] dimensions) {
     if (dimensions == null || dimensions.length == 0) {
       return ALL;
     }
@@ -52,6 +52,14 @@ public final class Axes {
       }
     }
     return axes;
+  }
+
+  /** Whether the tensors along these dimensions are empty. */
+  public static boolean haveNoElements(String operation, Layout layout, int[] dimensions) {
+    long[] tensor = shape(layout, ~of(operation, layout, dimensions), false);
+    return layout.rank() == 0
+        ? layout.length == 0
+        : Arrays.stream(tensor).anyMatch(size -> size == 0);
   }
 
   /** The layout of a new result, in ND4J's default order. */

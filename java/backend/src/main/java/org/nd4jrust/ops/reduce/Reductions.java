@@ -40,7 +40,7 @@ public final class Reductions {
     boolean paired = op instanceof BaseReduce3Op;
     boolean allPairs = paired && ((BaseReduce3Op) op).isComplex();
 
-    DataType type = resultType(op, x);
+    DataType type = resultType(op, layout.type);
     Layout expected =
         allPairs
             ? pairs(layout, RustArray.of(y, reduction.label, "y").layout(), axes, type)
@@ -70,9 +70,8 @@ public final class Reductions {
     return z;
   }
 
-  /** The type of a mean, a norm or a distance of this array. */
-  public static DataType floatingType(INDArray x) {
-    DataType type = x.dataType();
+  /** The type of a mean, a norm or a distance of elements of this type. */
+  public static DataType floatingType(DataType type) {
     return type.isFPType() ? type : Nd4j.defaultFloatingPointType();
   }
 
@@ -102,11 +101,11 @@ public final class Reductions {
             || op instanceof ReduceBoolOp);
   }
 
-  private static DataType resultType(Op op, INDArray x) {
+  private static DataType resultType(Op op, DataType input) {
     if (isFloating(op)) {
-      return floatingType(x);
+      return floatingType(input);
     } else if (op instanceof ReduceSameOp) {
-      return x.dataType();
+      return input;
     }
     return op instanceof ReduceBoolOp ? DataType.BOOL : DataType.INT64;
   }
