@@ -1,13 +1,12 @@
-//! Structured matrices and vectors, as Level 1 calls on one stored column after another.
+//! Structured matrices and vectors, one stored column after another.
 //!
 //! Vectors are copied in first and out last, which settles their strides, types and overlaps.
 
-use std::ops::Range;
-
 use nd4j_array::{DType, Result, Run};
 use nd4j_kernels::convert::{Cast, convert_line};
-use nd4j_kernels::{Float, Isa, level1};
+use nd4j_kernels::{Float, Isa};
 
+use super::column::{Column, axpy};
 use super::{Diagonal, Stored};
 use crate::Matrix;
 use crate::owned::zeros;
@@ -69,8 +68,8 @@ fn add_product<F: Float>(
         match structure {
             Structure::General => add(a.transposed, column.rows.clone())?,
             Structure::Symmetric => {
-                add(true, column.off_diagonal())?;
-                add(false, column.rows.clone())?;
+                let as_row = column.dot_and_add(x, sums);
+                sums.set(j, sums.get(j) + as_row + column.diagonal(Diagonal::Stored) * x.get(j));
             }
             Structure::Triangular(diagonal) => {
                 sums.set(j, sums.get(j) + column.diagonal(diagonal) * x.get(j));
@@ -130,8 +129,9 @@ fn add_outer_products<F: Float>(
         for (vector, other) in [(x, y.unwrap_or(x))].into_iter().chain(y.map(|y| (y, x))) {
             axpy(isa, alpha * other.get(j), vector.slice(rows.start, rows.len()), values)?;
         }
-        if a.dtype() != F::DTYPE {
-            convert_line(isa, values.into(), a.line(j).1);
+        let (_, line) = a.line(j);
+        if !Column::<F>::is_usable(line) {
+            convert_line(isa, values.into(), line);
         }
     }
     Ok(())
@@ -148,65 +148,4 @@ fn read<F: Float>(
     let mut values = zeros(len)?;
     vector.copy_to(isa, Matrix::of_slice(&mut values));
     Ok(values)
-}
-
-/// Not inlined, so that there is one copy of the kernel for each type.
-#[inline(never)]
-fn axpy<F: Float>(isa: Isa, factor: F, x: Run<F>, y: Run<F>) -> Result<()> {
-    level1::axpy(isa, factor, x.into(), y.into())
-}
-
-/// The part of a stored column that is in the band: its own slots if they hold `F`, else a copy.
-struct Column<'a, F> {
-    isa: Isa,
-    index: usize,
-    rows: Range<usize>,
-    values: Run<'a, F>,
-}
-
-impl<'a, F: Float> Column<'a, F> {
-    fn buffer(a: Stored) -> Result<Vec<F>> {
-        let [m, n] = a.shape();
-        zeros(if a.dtype() == F::DTYPE { 0 } else { m.max(n) })
-    }
-
-    #[inline(always)]
-    fn load(isa: Isa, a: Stored<'a>, index: usize, buffer: &'a mut [F]) -> Self {
-        let (rows, line) = a.line(index);
-        if line.dtype() == F::DTYPE {
-            return Self { isa, index, rows, values: line.run() };
-        }
-        let values = Run::of(&mut buffer[..rows.len()]);
-        convert_line(isa, line, values.into());
-        Self { isa, index, rows, values }
-    }
-
-    /// In a triangle, the diagonal is at one end of the column.
-    fn off_diagonal(&self) -> Range<usize> {
-        let Range { start, end } = self.rows;
-        if start == self.index { start + 1..end } else { start..end - 1 }
-    }
-
-    fn diagonal(&self, kind: Diagonal) -> F {
-        if kind == Diagonal::Unit {
-            F::one()
-        } else {
-            self.values.get(self.index - self.rows.start)
-        }
-    }
-
-    fn part(&self, rows: &Range<usize>) -> Run<'a, F> {
-        self.values.slice(rows.start - self.rows.start, rows.len())
-    }
-
-    #[inline(never)]
-    fn dot(&self, rows: Range<usize>, x: Run<F>) -> F {
-        level1::dot(self.isa, self.part(&rows).into(), x.slice(rows.start, rows.len()).into())
-            .cast()
-    }
-
-    #[inline(always)]
-    fn add_to(&self, rows: Range<usize>, factor: F, y: Run<F>) -> Result<()> {
-        axpy(self.isa, factor, self.part(&rows), y.slice(rows.start, rows.len()))
-    }
 }

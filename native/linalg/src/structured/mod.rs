@@ -1,5 +1,6 @@
 //! Symmetric, triangular and banded matrices. Elements outside the structure are never used.
 
+mod column;
 mod level2;
 mod level3;
 mod stored;
