@@ -67,8 +67,8 @@ impl<'a> Factors<'a> {
             .ok_or_else(refusal)?;
         shape.extend((!vectors[0]).then_some(rows));
         shape.extend((!vectors[1]).then_some(columns));
-        // ND4J gives order 'f' if either input has it. Stacks keep each matrix in one piece.
-        let column_major = shape.len() == 2 && [x, y].iter().any(|&v| Output::like(v).column_major);
+        // ND4J gives order 'f' if either input has it.
+        let column_major = [x, y].iter().any(|&v| Output::like(v).column_major);
         Ok(Self { left, right, vectors, output: Output { shape, dtype, column_major } })
     }
 }

@@ -76,6 +76,10 @@ class ProductTest {
     assertEquals('f', square.dup('f').mmul(square.dup('f')).ordering());
     assertEquals('f', square.mmul(square, 'f').ordering());
     assertEquals('f', Nd4j.matmul(square, square.dup('f')).ordering());
+    INDArray stack = counting(FLOAT, 2, 3, 3);
+    assertEquals('c', Nd4j.matmul(stack, stack).ordering());
+    assertEquals('f', Nd4j.matmul(stack.dup('f'), stack).ordering());
+    assertEquals(Nd4j.matmul(stack, stack), Nd4j.matmul(stack.dup('f'), stack));
     assertShape(square.mmul(counting(FLOAT, 3)), 3);
     assertShape(counting(FLOAT, 2, 3).mmul(counting(FLOAT, 3)), 2);
     assertShape(square.mmuli(counting(FLOAT, 3), counting(FLOAT, 3, 1)), 3);
