@@ -155,8 +155,13 @@ abstract class MovementFactory extends CreationFactory {
   public INDArray sort(INDArray array, boolean descending, int... dimensions) {
     boolean whole =
         dimensions.length == 0 || dimensions[0] == Integer.MAX_VALUE || array.rank() == 0;
+    // As in ND4J, a whole array ends up sorted by linear index, which follows its order.
+    boolean columnMajor = whole && array.rank() > 1 && array.ordering() == 'f';
     try (Call call = NamedOp.of("Nd4j.sort").call()) {
-      call.output(array).integers(whole ? allAxes(array) : dimensions).flag(descending).run();
+      call.output(columnMajor ? array.transpose() : array)
+          .integers(whole ? allAxes(array) : dimensions)
+          .flag(descending)
+          .run();
     }
     return array;
   }

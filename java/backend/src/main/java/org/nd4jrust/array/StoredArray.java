@@ -15,7 +15,7 @@ import org.nd4jrust.buffer.Wire;
 
 /** Java serialisation and FlatBuffers, in forms that ND4J's own readers get right. */
 @SuppressWarnings("overrides") // BaseNDArray drops the varargs of some methods of INDArray.
-abstract class StoredArray extends StridedArray {
+abstract class StoredArray extends MendedArray {
   private static final long serialVersionUID = 1;
 
   /** For these, {@code createFromFlatArray} heeds neither the strides nor the byte order. */

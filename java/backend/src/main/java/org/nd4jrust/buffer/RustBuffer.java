@@ -295,6 +295,15 @@ public class RustBuffer extends SpanBuffer {
     usable("assign").slice(start, length - start).fill(value);
   }
 
+  /** The inherited loop never ends if the increment is zero. */
+  @Override
+  public void assign(long[] indices, double[] values, boolean contiguous, long increment) {
+    if (increment < 1) {
+      throw new IllegalArgumentException("assign: the increment is " + increment);
+    }
+    super.assign(indices, values, contiguous, Math.min(increment, indices.length));
+  }
+
   @Override
   public void assign(DataBuffer source) {
     Span values = spanOf(source, "assign", "the source");

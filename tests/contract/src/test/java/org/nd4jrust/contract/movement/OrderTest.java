@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -52,12 +53,21 @@ class OrderTest {
               expected[places.get(j)] = sorted[descending ? sorted.length - 1 - j : j];
             }
           }
-          assertSame(
-              x.array,
-              axes.length == shape.length
-                  ? Nd4j.sort(x.array, !descending)
-                  : Nd4j.factory().sort(x.array, descending, axes));
+          assertSame(x.array, Nd4j.factory().sort(x.array, descending, axes));
           x.assertHolds(expected);
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource(Types.ALL)
+  void aWholeArrayIsSortedByLinearIndex(DataType type) {
+    repeatedly(
+        random -> {
+          Sample x = Sample.random(random, type, 2, 1 + random.nextInt(4), 3);
+          assertSame(x.array, Nd4j.sort(x.array, true));
+          assertArrayEquals(
+              DoubleStream.of(x.values).sorted().toArray(),
+              LongStream.range(0, x.values.length).mapToDouble(x.array::getDouble).toArray());
         });
   }
 
