@@ -41,7 +41,7 @@ test-avx512:
 	tests/emulated/avx512
 
 format: $(FETCH)
-	$(RUN) cargoFormat spotlessApply
+	$(RUN) cargoFormat spotlessApply pythonFormat
 
 lock: $(FETCH)
 	$(RUN) --quiet --write-locks buildEnvironment lock >/dev/null

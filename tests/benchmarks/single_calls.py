@@ -1,22 +1,27 @@
-"""NumPy's counterparts of the arrays-large cases of SingleCalls.java, with its arguments and output."""
+"""NumPy's side of the arrays-large cases, with the arguments and output of SingleCalls.java."""
 
 import statistics
 import sys
 import timeit
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+Case = Callable[[Matrix, Matrix], object]
 
 SIDE = 1000
 random = np.random.default_rng(1)
 
 
-def softmax(x):
-    powers = np.exp(x - x.max(axis=1, keepdims=True))
+def softmax(x: Matrix) -> Matrix:
+    powers: Matrix = np.exp(x - x.max(axis=1, keepdims=True))
     powers /= powers.sum(axis=1, keepdims=True)
     return powers
 
 
-CASES = {
+CASES: dict[str, Case] = {
     "addi": lambda x, y: np.add(x, y, out=x),
     "add": lambda x, y: x + y,
     "addi-transposed": lambda x, y: np.add(x, y.T, out=x),
@@ -38,7 +43,7 @@ CASES = {
 }
 
 
-def median_nanoseconds(call):
+def median_nanoseconds(call: Case) -> float:
     x, y = (random.random((SIDE, SIDE), dtype=np.float32) - 0.5 for _ in range(2))
     timer = timeit.Timer(lambda: call(x, y))
     calls = max(1, int(0.025 / min(timer.repeat(5, 1))))
