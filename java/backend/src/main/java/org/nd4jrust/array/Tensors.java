@@ -38,7 +38,17 @@ final class Tensors {
     this.whole = whole;
     spanned = axes;
     count = others;
-    each = Layout.of(whole.type, shape, strides, whole.order);
+    each = inEvenOrder(Layout.of(whole.type, shape, strides, whole.order));
+  }
+
+  /** As in ND4J, a tensor whose elements are evenly spaced only in the other order takes that. */
+  private static Layout inEvenOrder(Layout tensor) {
+    if (tensor.elementWiseStride != 0) {
+      return tensor;
+    }
+    Layout other =
+        Layout.of(tensor.type, tensor.shape, tensor.strides, tensor.order == 'c' ? 'f' : 'c');
+    return other.elementWiseStride != 0 ? other : tensor;
   }
 
   long offsetOf(long index) {

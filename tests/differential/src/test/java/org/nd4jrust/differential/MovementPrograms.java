@@ -75,7 +75,9 @@ final class MovementPrograms {
 
   private static void copies(Catalogue all) {
     all.add("dup", ALL, d -> d.any().dup(d.order()));
-    all.add("castTo", ALL, d -> d.any().castTo(ALL.get(d.below(ALL.size()))));
+    // Stock copies the bits of a UINT16 into a HALF, so one side of each cast is a wide type.
+    all.add("castTo from any type", ALL, d -> d.any().castTo(WIDE.get(d.below(WIDE.size()))));
+    all.add("castTo any type", WIDE, d -> d.any().castTo(ALL.get(d.below(ALL.size()))));
     all.add("assign", ALL, d -> d.any().assign(d.same()));
     all.add("assign number", ALL, d -> d.any().assign(d.number()));
     all.add(

@@ -56,6 +56,13 @@ class SelectionTest {
   }
 
   @Test
+  void aTensorHasTheOrderInWhichItIsEvenlySpaced() {
+    INDArray x = Inputs.counting(DataType.FLOAT, 4, 2, 3).permute(2, 0, 1);
+    assertEquals('f', x.tensorAlongDimension(0, 0, 2).ordering());
+    assertEquals('c', x.tensorAlongDimension(0, 1, 2).ordering());
+  }
+
+  @Test
   void aLoneRowOrColumnHasOnlyOneIndex() {
     INDArray row = Nd4j.zeros(1, 3);
     assertThrows(IllegalArgumentException.class, () -> row.putRow(1, Nd4j.ones(3)));
