@@ -25,6 +25,12 @@ pub fn count() -> usize {
     COUNT.load(Relaxed)
 }
 
+/// How many threads work that touches `bytes` would get just now. Work that costs more the finer
+/// it is cut should be cut for this many.
+pub fn expected(bytes: usize) -> usize {
+    if stays_on_caller(2, bytes) { 1 } else { count().saturating_sub(policy::callers()).max(1) }
+}
+
 /// Changes [`count`]. Calls under way finish on the old pool.
 pub fn set_count(threads: usize) {
     let mut crew = CREW.lock().unwrap_or_else(PoisonError::into_inner);
@@ -69,7 +75,7 @@ pub fn reduce<R: Copy + Send>(
 }
 
 fn stays_on_caller(tasks: usize, bytes: usize) -> bool {
-    tasks < 2 || bytes < policy::WORTH_SHARING || count() == 1
+    tasks < 2 || bytes < policy::WORTH_SHARING || count() == 1 || policy::is_paused(bytes)
 }
 
 /// `None` if the system refuses more threads, which only costs speed.

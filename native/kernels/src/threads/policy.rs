@@ -2,7 +2,7 @@
 //!
 //! Large work always does. For mid-sized work, a few microseconds' worth, it depends on how far
 //! apart the cores are, which in a virtual machine changes by the second. So such work is shared
-//! only within a burst of calls, and only while that is measured to pay.
+//! only within a burst of calls, and only while that is measured to pay and cores are free.
 
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -31,6 +31,16 @@ fn now() -> i64 {
     START.elapsed().as_nanos() as i64
 }
 
+/// Whether work of this size should not even try. Asking writes nothing that other cores read.
+pub(super) fn is_paused(bytes: usize) -> bool {
+    bytes < WORTH_WAKING && now() < PAUSED_UNTIL.load(Relaxed)
+}
+
+/// How many callers are inside work worth sharing.
+pub(super) fn callers() -> usize {
+    CALLERS.load(Relaxed)
+}
+
 /// What a shared call showed.
 pub(super) struct Outcome {
     /// How long the caller would have taken alone, judging by its own tasks.
@@ -52,9 +62,12 @@ impl Caller {
 
     /// How many helpers to ask for, out of `threads` in all.
     pub fn helpers(&self, threads: usize) -> usize {
+        let free = threads.saturating_sub(self.rank + 1);
+        if free == 0 {
+            PAUSED_UNTIL.store(self.start + PAUSE, Relaxed);
+        }
         let in_burst = self.start - LAST_END.load(Relaxed) < LINGER.as_nanos() as i64;
-        let pays = self.large || (in_burst && self.start >= PAUSED_UNTIL.load(Relaxed));
-        if pays { threads.saturating_sub(self.rank + 1) } else { 0 }
+        if self.large || in_burst { free } else { 0 }
     }
 
     pub fn learn(&self, outcome: Outcome) {

@@ -26,6 +26,9 @@ final class RatioTable {
    * Prints each case, then each group's geometric mean and lowest ratio. Above 1, we are faster.
    */
   void print() {
+    if (cases.isEmpty()) {
+      throw new IllegalArgumentException("no case was selected");
+    }
     Map<String, DoubleSummaryStatistics> logRatios = new LinkedHashMap<>();
     print("%n%-44s%14s", "case", "ours, ns");
     peers.forEach(peer -> print("%14s%9s", peer + ", ns", "ratio"));

@@ -39,9 +39,6 @@ public final class SingleCalls {
     if (prefixes.length > 0) {
       CASES.keySet().removeIf(name -> Arrays.stream(prefixes).noneMatch(name::startsWith));
     }
-    if (CASES.isEmpty()) {
-      throw new IllegalArgumentException("no case starts with any of " + Arrays.toString(prefixes));
-    }
     // A first pass lets the JIT settle.
     CASES.values().forEach(setUp -> medianNanos(setUp.get()));
     CASES.forEach(

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.nd4jrust.benchmarks.workloads.Workloads;
 
 /**
- * Runs {@link SingleCalls} on this backend with its defaults, and on stock at the better of two
- * thread settings. NumPy joins in if {@code NUMPY_PYTHON} names a Python that has it.
+ * Runs {@link SingleCalls} and {@link Workloads} on this backend with its defaults, and on stock at
+ * the better of two thread settings. NumPy joins in if {@code NUMPY_PYTHON} names a Python that has
+ * it.
  */
 public final class SpeedUp {
   private SpeedUp() {}
@@ -19,6 +21,7 @@ public final class SpeedUp {
       System.out.println("timing " + contender);
       String who = contender == Contender.OURS ? RatioTable.OURS : "stock";
       contender.run(SingleCalls.class, List.of(prefixes), into(table, who));
+      contender.run(Workloads.class, List.of(prefixes), into(table, who));
     }
     String python = System.getenv("NUMPY_PYTHON");
     if (python == null) {
@@ -33,9 +36,12 @@ public final class SpeedUp {
 
   private static Consumer<String> into(RatioTable table, String who) {
     return line -> {
-      String[] nameAndTime = line.split("\t");
-      if (nameAndTime.length == 2) {
-        table.add(nameAndTime[0], who, Double.parseDouble(nameAndTime[1]));
+      String[] fields = line.split("\t");
+      if (fields.length >= 2) {
+        table.add(fields[0], who, Double.parseDouble(fields[1]));
+      }
+      if (fields.length == 3) {
+        System.out.println("  " + fields[0] + " has quality " + fields[2]);
       }
     };
   }
