@@ -1,10 +1,11 @@
 //! Routines that write their operands.
 
 use fearless_simd::prelude::*;
-use nd4j_array::{Plain, Result, Sequence};
-use num_traits::{One, Zero};
+use nd4j_array::{Plain, Result, Run, Sequence};
+use num_traits::{Float as _, One, Zero};
 
 use super::Modified;
+use crate::convert::Cast;
 use crate::loops::{self, Formula};
 use crate::simd::{Cpu, Element, Pack};
 use crate::traverse::{self, Writes};
@@ -121,6 +122,25 @@ macro_rules! formula {
                     (x[k], y[k]) = $body;
                 }
                 (x, y)
+            }
+
+            #[inline(always)]
+            fn apply_singly<S: Cpu>(self, x: Run<T>, y: Run<T>) -> bool {
+                // Halves convert, and `mul_add` fuses, cheaply only in vectors.
+                if size_of::<T>() == 2 || !S::FUSES {
+                    return false;
+                }
+                assert_eq!(x.len(), y.len());
+                for i in 0..x.len() {
+                    let ($this, $x, $y) =
+                        (self, x.get(i).cast::<T::Float>(), y.get(i).cast::<T::Float>());
+                    let (new_x, new_y) = $body;
+                    if $writes_x {
+                        x.set(i, new_x.cast());
+                    }
+                    y.set(i, new_y.cast());
+                }
+                true
             }
         }
     };

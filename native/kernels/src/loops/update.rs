@@ -17,6 +17,13 @@ pub(crate) trait Formula<T: Element>: Copy + Sync {
         x: Pack<S, T::Float>,
         y: Pack<S, T::Float>,
     ) -> (Pack<S, T::Float>, Pack<S, T::Float>);
+
+    /// Updates strided runs an element at a time, and says whether it could. Where it can, that
+    /// beats gathering vectors only to scatter them again.
+    #[inline(always)]
+    fn apply_singly<S: Cpu>(self, _x: Run<T>, _y: Run<T>) -> bool {
+        false
+    }
 }
 
 /// Updates runs that are disjoint or the same. A formula of one operand passes it twice.
@@ -42,6 +49,9 @@ unsafe fn packs<A: Access, S: Cpu, T: Element, F: Formula<T>>(
     y: Run<T>,
 ) {
     let (n, pack) = (x.len(), T::per_pack::<S>());
+    if !A::CONTIGUOUS && formula.apply_singly::<S>(x, y) {
+        return;
+    }
     let step = {
         #[inline(always)]
         // SAFETY: every call below keeps `at + count` within `n`.

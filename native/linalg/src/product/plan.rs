@@ -117,7 +117,7 @@ impl Plan {
     /// Halves tasks until each thread has enough of them, or they become too short.
     fn share(&mut self, cost: usize, panel: usize, tasks_per_thread: usize) {
         const LEAST_TASK_COST: usize = 128 << 10;
-        let threads = threads::count();
+        let threads = threads::expected(cost);
         let wanted = if threads > 1 { threads * tasks_per_thread } else { 1 };
         while self.tasks() < wanted.min(cost / LEAST_TASK_COST) {
             // Tasks over the same columns each pack `b`, so columns are the cheaper cut.

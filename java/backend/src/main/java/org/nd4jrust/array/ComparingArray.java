@@ -3,6 +3,7 @@ package org.nd4jrust.array;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.jni.NativeElementwise;
 
 /** Comparisons, without ND4J's op objects. */
@@ -19,7 +20,11 @@ abstract class ComparingArray extends ProductArray {
   }
 
   private INDArray compare(Arithmetic op, INDArray other) {
-    return op.formula.apply(this, other, NativeElementwise.BROADCAST, like(DataType.BOOL));
+    Layout layout = layout();
+    // ND4J keeps this array's order only if nothing is broadcast.
+    char order = layout.hasShapeOf(((RustArray) other).layout()) ? layout.order : Nd4j.order();
+    INDArray result = RustArray.uninitialized(layout.dense(DataType.BOOL, order));
+    return op.formula.apply(this, other, NativeElementwise.BROADCAST, result);
   }
 
   @Override

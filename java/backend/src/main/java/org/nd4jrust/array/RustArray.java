@@ -100,7 +100,7 @@ public final class RustArray extends ComparingArray {
   }
 
   private boolean isTable() {
-    return rank() == 2 && size(0) > 1 && size(1) > 1 && !isS();
+    return rank() == 2 && size(0) > 1 && size(1) > 1 && !isS() && !compressed;
   }
 
   /** ND4J's own tiles wrongly when the ranks differ. What NumPy would refuse is left to it. */

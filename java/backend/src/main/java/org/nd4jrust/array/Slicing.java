@@ -91,7 +91,8 @@ final class Slicing {
       return array;
     }
     // An element stride of -1 is how ND4J asks for the order of a slice.
-    char order = Shape.getOrder(shape, strides, -1);
+    char order =
+        Layout.lengthOf(shape) == 1 ? array.ordering() : Shape.getOrder(shape, strides, -1);
     return array.view(offset, Layout.of(array.dataType(), shape, strides, order));
   }
 

@@ -176,6 +176,14 @@ public final class RustExecutioner extends DefaultOpExecutioner {
     Scatter.update(op, array, indices, updates, axes);
   }
 
+  /**
+   * Views are not counted, so any buffer may be shared. SameDiff then never reuses one.
+   */
+  @Override
+  public int useCount(DataBuffer buffer) {
+    return 2;
+  }
+
   @Override
   public INDArrayStatistics inspectArray(INDArray array) {
     return Inspection.of(array);

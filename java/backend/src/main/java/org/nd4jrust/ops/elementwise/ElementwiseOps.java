@@ -12,6 +12,7 @@ import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.api.ops.TransformOp;
 import org.nd4j.linalg.api.ops.impl.transforms.any.Assign;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.Stabilize;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.array.ArrayCalls;
 import org.nd4jrust.array.Formula;
 import org.nd4jrust.array.Layout;
@@ -89,14 +90,20 @@ public final class ElementwiseOps {
   }
 
   private static INDArray input(Op op, OpContext context, int index) {
-    return context != null ? context.getInputArray(index) : index == 0 ? op.x() : op.y();
+    INDArray input = context != null ? context.getInputArray(index) : index == 0 ? op.x() : op.y();
+    if (input != null && input.isCompressed()) {
+      Nd4j.getCompressor().decompressi(input);
+    }
+    return input;
   }
 
   private static INDArray output(Op op, OpContext context, INDArray x) {
     INDArray z = context == null ? op.z() : context.getOutputArray(0);
     if (z == null) {
       Layout layout = RustArray.of(x, op.opName(), "x").layout();
-      z = RustArray.uninitialized(layout.dense(resultType(op, context, x), layout.order));
+      DataType type = resultType(op, context, x);
+      boolean likeX = op instanceof ScalarOp && type != DataType.BOOL;
+      z = RustArray.uninitialized(layout.dense(type, likeX ? layout.order : Nd4j.order()));
       if (context == null) {
         op.setZ(z);
       } else {
