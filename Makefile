@@ -28,7 +28,7 @@ install: $(FETCH)
 	$(RUN) publishToMavenLocal
 
 bench: $(FETCH)
-	tests/benchmarks/with-peers $(RUN) cargoBench :benchmarks:run :benchmarks:speedUp
+	tests/benchmarks/with-peers $(RUN) cargoBench :benchmarks:run :benchmarks:speedUp :benchmarks:threads
 
 # For example: make speed-up CASES='level1-small blas-small/32'
 speed-up: $(FETCH)

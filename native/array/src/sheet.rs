@@ -42,6 +42,16 @@ impl<'a> Sheet<'a> {
         Self { first: line.address(), dtype: line.dtype(), axes, memory: PhantomData }
     }
 
+    /// The rows that begin at the elements of `starts`.
+    ///
+    /// # Safety
+    /// Each row must be readable and writable during `'a`.
+    #[inline(always)]
+    pub unsafe fn from_starts(starts: Line<'a>, along: Axis) -> Self {
+        let axes = [Axis { len: starts.len(), stride: starts.stride() }, along];
+        Self { first: starts.address(), dtype: starts.dtype(), axes, memory: PhantomData }
+    }
+
     /// The element type.
     #[inline(always)]
     pub fn dtype(self) -> DType {

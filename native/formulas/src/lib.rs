@@ -17,7 +17,7 @@ mod integer;
 mod softmax;
 
 pub use row::Formula;
-pub use softmax::{Rows, softmax};
+pub use softmax::{softmax, suits_softmax};
 
 /// Every formula.
 pub fn all() -> impl Iterator<Item = &'static Formula> {

@@ -1,7 +1,7 @@
 //! Softmax and its logarithm, with vectors along each row or across rows.
 
 use fearless_simd::prelude::*;
-use nd4j_array::{DType, Line, Run};
+use nd4j_array::{DType, Run, Sheet};
 use nd4j_kernels::math::{Lanes, Splat};
 use nd4j_kernels::simd::{Access, Contiguous, Cpu};
 use nd4j_kernels::{Float, Isa, dispatch};
@@ -9,58 +9,38 @@ use nd4j_kernels::{Float, Isa, dispatch};
 /// Terms that a lane adds in its own precision before they join a wider total.
 const DEPTH: usize = 16;
 
-/// Equally spaced rows.
-#[derive(Clone, Copy)]
-pub struct Rows<'a> {
-    starts: Line<'a>,
-    step: isize,
-}
-
-impl<'a> Rows<'a> {
-    /// Rows that start at the elements of `starts`, and go on `step` elements at a time.
-    ///
-    /// # Safety
-    /// Each row must be valid during `'a` for the length that [`softmax`] is given.
-    pub unsafe fn new(starts: Line<'a>, step: isize) -> Self {
-        Self { starts, step }
-    }
-
-    /// `len` adjacent elements, from element `position` of row `row`.
-    ///
-    /// # Safety
-    /// Those elements must belong to the rows.
-    #[inline(always)]
-    unsafe fn run<F: Float>(self, row: usize, position: usize, len: usize) -> Run<'a, F> {
-        let first =
-            self.starts.run::<F>().address(row).wrapping_offset(position as isize * self.step);
-        // SAFETY: passed on from the caller.
-        unsafe { Line::from_raw(first.cast(), F::DTYPE, len, 1) }.run()
-    }
-}
-
-/// Normalises rows of `len` FLOAT or DOUBLE elements. `z` is apart from `x`, or the same.
+/// Normalises each row of FLOAT or DOUBLE elements. `z` is apart from `x`, or the same.
 ///
 /// # Panics
-/// Unless both have contiguous rows, or both have contiguous starts.
-pub fn softmax(isa: Isa, x: Rows, z: Rows, len: usize, logarithm: bool) {
-    match x.starts.dtype() {
-        DType::F32 => rows::<f32>(isa, x, z, len, logarithm),
-        _ => rows::<f64>(isa, x, z, len, logarithm),
+/// Unless [`suits_softmax`] holds.
+pub fn softmax(isa: Isa, x: Sheet, z: Sheet, logarithm: bool) {
+    assert!(suits_softmax(x, z));
+    match x.dtype() {
+        DType::F32 => rows::<f32>(isa, x, z, logarithm),
+        _ => rows::<f64>(isa, x, z, logarithm),
     }
 }
 
-fn rows<F: Float>(isa: Isa, x: Rows, z: Rows, len: usize, logarithm: bool) {
-    let count = x.starts.len();
-    assert_eq!(count, z.starts.len());
-    if x.step == 1 && z.step == 1 {
-        dispatch!(isa, simd => for row in 0..count {
-            // SAFETY: these are whole rows.
-            let (x, z) = unsafe { (x.run::<F>(row, 0, len), z.run::<F>(row, 0, len)) };
-            along(simd, x, z, logarithm);
+/// Whether the sheets are alike, and both have contiguous rows or both contiguous columns.
+#[inline]
+pub fn suits_softmax(x: Sheet, z: Sheet) -> bool {
+    matches!((x.dtype(), z.dtype()), (DType::F32, DType::F32) | (DType::F64, DType::F64))
+        && x.shape() == z.shape()
+        && (are_contiguous(x, z, 1) || are_contiguous(x, z, 0))
+}
+
+#[inline]
+fn are_contiguous(x: Sheet, z: Sheet, axis: usize) -> bool {
+    x.shape()[axis] == 1 || (x.strides()[axis], z.strides()[axis]) == (1, 1)
+}
+
+fn rows<F: Float>(isa: Isa, x: Sheet, z: Sheet, logarithm: bool) {
+    if are_contiguous(x, z, 1) {
+        dispatch!(isa, simd => for row in 0..x.shape()[0] {
+            along::<_, F>(simd, x.row(row).run(), z.row(row).run(), logarithm);
         });
     } else {
-        assert!(count == 1 || (x.starts.stride() == 1 && z.starts.stride() == 1));
-        dispatch!(isa, simd => across::<_, F>(simd, x, z, len, logarithm));
+        dispatch!(isa, simd => across::<_, F>(simd, x, z, logarithm));
     }
 }
 
@@ -97,6 +77,9 @@ fn along<S: Cpu, F: Float>(simd: S, x: Run<F>, z: Run<F>, logarithm: bool) {
     // The last vector stays in a register: a partial store could not be forwarded to its load.
     let last = (x.len() - 1) / lanes * lanes;
     let tail = (load(simd, x, last) - top).exp();
+    if last == 0 && !logarithm {
+        return store(simd, tail / tail.0.reduce_sum().cast::<f64>(), z, 0);
+    }
     let mut total = F::accumulate::<S>(S::f64s::splat(simd, 0.0), tail.0);
     for block in (0..last).step_by(DEPTH * lanes) {
         let mut sum = top.like(0.0);
@@ -125,14 +108,13 @@ fn along<S: Cpu, F: Float>(simd: S, x: Run<F>, z: Run<F>, logarithm: bool) {
 }
 
 #[inline(always)]
-fn across<'a, S: Cpu, F: Float>(simd: S, x: Rows<'a>, z: Rows<'a>, len: usize, logarithm: bool) {
-    let (count, lanes) = (x.starts.len(), Lanes::<S, F>::LEN);
+fn across<'a, S: Cpu, F: Float>(simd: S, x: Sheet<'a>, z: Sheet<'a>, logarithm: bool) {
+    let ([count, len], lanes) = (x.shape(), Lanes::<S, F>::LEN);
     for row in (0..count).step_by(lanes) {
         let column = {
             #[inline(always)]
-            // SAFETY: the rows' starts are adjacent, and every position below is under `len`.
-            |rows: Rows<'a>, position| unsafe {
-                rows.run::<F>(row, position, lanes.min(count - row))
+            |sheet: Sheet<'a>, position| {
+                sheet.transposed().row(position).run::<F>().slice(row, lanes.min(count - row))
             }
         };
         let mut top = f64::NEG_INFINITY.lanes(simd);

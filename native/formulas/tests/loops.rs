@@ -1,8 +1,7 @@
 //! The loops around the formulas: every length, alignment and repeated input, on every instruction
 //! set that the host has.
 
-use nd4j_array::{Bool, Line, Region};
-use nd4j_formulas::Rows;
+use nd4j_array::{Bool, Line, Region, View};
 use nd4j_kernels::convert::Cast;
 use nd4j_kernels::map::Block;
 use nd4j_kernels::{Float, Isa};
@@ -57,9 +56,10 @@ fn softmax_runs_along_rows_and_across_them() {
         let x: Vec<F> = (0..rows * len).map(|_| (f64::from(rng.i8(..)) / 16.0).cast()).collect();
         let (row_step, step) = if across { (1, rows) } else { (len, 1) };
         let mut z = x.clone();
-        // SAFETY: the rows fill `z`.
-        let in_place = unsafe { Rows::new(line(&mut z, rows, 0, row_step as i64), step as isize) };
-        nd4j_formulas::softmax(isa, in_place, in_place, len, false);
+        let [shape, strides] = [[rows, len], [row_step, step]].map(|pair| pair.map(|n| n as i64));
+        let in_place =
+            View::new(Region::of(&mut z), 0, &shape, &strides).unwrap().as_sheet().unwrap();
+        nd4j_formulas::softmax(isa, in_place, in_place, false);
         for row in 0..rows {
             let slots = (0..len).map(|k| row * row_step + k * step);
             let total: f64 = slots.clone().map(|slot| x[slot].cast::<f64>().exp()).sum();

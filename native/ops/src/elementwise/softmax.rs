@@ -1,7 +1,7 @@
 //! Softmax along one axis of any view.
 
-use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Scratch, View};
-use nd4j_formulas::Rows;
+use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Scratch, Sheet, TASK_LEN, View};
+use nd4j_formulas::suits_softmax;
 use nd4j_kernels::{Isa, threads};
 
 use crate::assign;
@@ -19,6 +19,15 @@ pub fn softmax(isa: Isa, x: &View, axis: i64, logarithm: bool, z: &View) -> Resu
         return softmax(isa, &x.repeated(0, 1), 0, logarithm, &z.repeated(0, 1));
     }
     let axis = x.axis(axis)?;
+    if let (Some(mut xs), Some(mut zs), ..=TASK_LEN) = (x.as_sheet(), z.as_sheet(), x.len()) {
+        if axis + 1 < x.rank() {
+            (xs, zs) = (xs.transposed(), zs.transposed());
+        }
+        if suits_softmax(xs, zs) && zs.may_replace(xs) {
+            nd4j_formulas::softmax(isa, xs, zs, logarithm);
+            return Ok(());
+        }
+    }
     let computed = if x.dtype() == DType::F64 { DType::F64 } else { DType::F32 };
     let in_place = [x, z].iter().all(|view| view.dtype() == computed)
         && x.overlap(z) != Overlap::Partial
@@ -40,31 +49,19 @@ pub fn softmax(isa: Isa, x: &View, axis: i64, logarithm: bool, z: &View) -> Resu
 
 /// Runs the kernel if the layouts suit it, and says whether they did.
 fn rows(isa: Isa, x: &View, axis: usize, logarithm: bool, z: &View) -> bool {
-    let len = x.axes()[axis].len;
-    let steps = [x, z].map(|view| if len == 1 { 1 } else { view.axes()[axis].stride });
+    let (x_row, z_row) = (x.axes()[axis], z.axes()[axis]);
     let (x_starts, z_starts) = (x.index(axis, 0), z.index(axis, 0));
-    let run = |[x, z]: [Line; 2]| {
-        // SAFETY: every start begins a whole row of its view.
-        let (x, z) = unsafe { (Rows::new(x, steps[0]), Rows::new(z, steps[1])) };
-        nd4j_formulas::softmax(isa, x, z, len, logarithm);
-    };
-
-    let along = steps == [1, 1];
-    let (x_starts, z_starts) = match (x_starts.as_line(), z_starts.as_line()) {
-        (Some(x), Some(z)) if along || (x.stride(), z.stride()) == (1, 1) => {
-            if x.len() * len <= nd4j_array::TASK_LEN {
-                run([x, z]);
-                return true;
-            }
-            (x.into(), z.into())
-        }
-        _ => (x_starts, z_starts),
-    };
-    let weight = if along { len } else { len.min(nd4j_array::TASK_LEN / ACROSS) };
+    let along = x_row.len == 1 || (x_row.stride, z_row.stride) == (1, 1);
+    let weight = if along { x_row.len } else { x_row.len.min(TASK_LEN / ACROSS) };
     let lockstep = Lockstep::weighted([&x_starts, &z_starts], weight);
     if !along && lockstep.strides() != [1, 1] {
         return false;
     }
+    let run = |[x, z]: [Line; 2]| {
+        // SAFETY: every start begins a whole row of its view.
+        let (x, z) = unsafe { (Sheet::from_starts(x, x_row), Sheet::from_starts(z, z_row)) };
+        nd4j_formulas::softmax(isa, x, z, logarithm);
+    };
     // Each element is read three times.
     let bytes = x.len().saturating_mul(4 * x.dtype().size());
     threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each(task, run));

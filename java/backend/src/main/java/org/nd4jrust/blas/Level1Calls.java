@@ -6,6 +6,7 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.executioner.OpExecutioner.ProfilingMode;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.profiler.OpProfiler;
 import org.nd4jrust.array.Layout;
@@ -244,9 +245,10 @@ public final class Level1Calls {
     return layout.isEvenlySpaced() ? 0 : layout.address;
   }
 
+  /** Throws the class that ND4J does. */
   static void requireType(Routine routine, String argument, DataType found, DataType expected) {
     if (found != expected && expected != null) {
-      throw new IllegalArgumentException(
+      throw new ND4JIllegalStateException(
           routine.label + ": " + argument + " is " + found + ", but must be " + expected);
     }
   }

@@ -176,9 +176,7 @@ public final class RustExecutioner extends DefaultOpExecutioner {
     Scatter.update(op, array, indices, updates, axes);
   }
 
-  /**
-   * Views are not counted, so any buffer may be shared. SameDiff then never reuses one.
-   */
+  /** Views are not counted, so any buffer may be shared. SameDiff then never reuses one. */
   @Override
   public int useCount(DataBuffer buffer) {
     return 2;

@@ -59,6 +59,10 @@ class BadInputTest {
     assertHolds(y, 1, 2, 3, 4);
   }
 
+  private static void mistyped(Executable call, String... words) {
+    assertRefused(ND4JIllegalStateException.class, call, words);
+  }
+
   private static void refused(Executable call, String... words) {
     assertRefused(IllegalArgumentException.class, call, words);
   }
@@ -104,8 +108,8 @@ class BadInputTest {
     INDArray shortRow = y.reshape(2, 2).getRow(0);
     INDArray wide = counting(DOUBLE, 4);
     refused(() -> update.onArrays.call(4, x, shortRow), name + ": y has 2");
-    refused(() -> update.onArrays.call(4, x, wide), name + ": y is DOUBLE");
-    refused(() -> update.onBuffers.call(4, x.data(), 0, 1, wide.data(), 0, 1), name + ": y is");
+    mistyped(() -> update.onArrays.call(4, x, wide), name + ": y is DOUBLE");
+    mistyped(() -> update.onBuffers.call(4, x.data(), 0, 1, wide.data(), 0, 1), name + ": y is");
     refused(() -> update.onArrays.call(4, x, null), name + ": y is null");
     refused(() -> update.onBuffers.call(4, x.data(), 0, 1, null, 0, 1), name + ": y is null");
     assertHolds(wide, 1, 2, 3, 4);
@@ -127,10 +131,10 @@ class BadInputTest {
 
   @Test
   void rotationsCheckEveryArgumentBeforeWritingAny() {
-    refused(() -> BLAS.rotg(x, y, x, counting(DOUBLE, 1)), "rotg: s is DOUBLE");
+    mistyped(() -> BLAS.rotg(x, y, x, counting(DOUBLE, 1)), "rotg: s is DOUBLE");
     refused(() -> BLAS.rotg(x, y, Nd4j.empty(FLOAT), y), "rotg: c has 0");
     refused(() -> BLAS.rotmg(x, y, x, 1, counting(FLOAT, 4)), "rotmg: p has 4");
-    refused(() -> BLAS.rotm(4, x, y, counting(DOUBLE, 5)), "rotm: p is DOUBLE");
+    mistyped(() -> BLAS.rotm(4, x, y, counting(DOUBLE, 5)), "rotm: p is DOUBLE");
   }
 
   @Test

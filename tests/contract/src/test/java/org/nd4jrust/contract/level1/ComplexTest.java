@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4jrust.Nd4jRustComplexBlas;
 import org.nd4jrust.contract.support.Inputs;
 import org.nd4jrust.contract.support.Sample;
@@ -160,8 +161,16 @@ class ComplexTest {
     assertRefused(refusal, () -> BLAS.asum(counting(DOUBLE, 2, 3)), "asum", "[2, 3]");
     assertRefused(refusal, () -> BLAS.nrm2(counting(FLOAT16, 2, 2)), "nrm2", "HALF");
     assertRefused(refusal, () -> BLAS.axpy(3, 1, 1, x, y), "axpy", "y has 2");
-    assertRefused(refusal, () -> BLAS.copy(y, counting(FLOAT, 2, 2)), "copy", "FLOAT");
-    assertRefused(refusal, () -> BLAS.dotc(2, x, x, counting(FLOAT, 2)), "dotc", "result");
+    assertRefused(
+        ND4JIllegalStateException.class,
+        () -> BLAS.copy(y, counting(FLOAT, 2, 2)),
+        "copy",
+        "FLOAT");
+    assertRefused(
+        ND4JIllegalStateException.class,
+        () -> BLAS.dotc(2, x, x, counting(FLOAT, 2)),
+        "dotc",
+        "result");
     assertHolds(y, 1, 2, 3, 4);
   }
 }

@@ -14,6 +14,7 @@ import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4jrust.Nd4jRustBlas;
 
 /**
@@ -103,8 +104,13 @@ class TypedRoutinesTest extends Nd4jRustBlas {
   @Test
   void anotherTypeOrAnIncrementThatLeavesTheViewIsRefused() {
     Class<IllegalArgumentException> refusal = IllegalArgumentException.class;
-    assertRefused(refusal, () -> sasum(3, x(DOUBLE), 2), "asum", "DOUBLE", "FLOAT");
-    assertRefused(refusal, () -> isamax(3, x(DOUBLE).data(), 0, 1), "iamax", "DOUBLE");
+    assertRefused(
+        ND4JIllegalStateException.class, () -> sasum(3, x(DOUBLE), 2), "asum", "DOUBLE", "FLOAT");
+    assertRefused(
+        ND4JIllegalStateException.class,
+        () -> isamax(3, x(DOUBLE).data(), 0, 1),
+        "iamax",
+        "DOUBLE");
 
     INDArray matrix = counting(DOUBLE, 3, 3);
     assertRefused(refusal, () -> dscal(3, 0, matrix.getColumn(0), 1), "scal", "increment 1");
