@@ -3,7 +3,6 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::geometry::extent;
 use crate::{Axis, DType, Line, View};
 
 /// Equally spaced [`Line`]s. Unlike a [`View`], it is small enough to copy freely.
@@ -15,6 +14,11 @@ pub struct Sheet<'a> {
     pub(crate) axes: [Axis; 2],
     pub(crate) memory: PhantomData<&'a ()>,
 }
+
+// SAFETY: as for `Run`, through which all access goes.
+unsafe impl Send for Sheet<'_> {}
+// SAFETY: as for `Run`.
+unsafe impl Sync for Sheet<'_> {}
 
 impl<'a> View<'a> {
     /// This view, if it has elements and at most two axes. A vector is one row.
@@ -42,14 +46,25 @@ impl<'a> Sheet<'a> {
         Self { first: line.address(), dtype: line.dtype(), axes, memory: PhantomData }
     }
 
-    /// The rows that begin at the elements of `starts`.
+    /// The axes go from row to row, and then along each.
     ///
     /// # Safety
-    /// Each row must be readable and writable during `'a`.
+    /// Every slot that they reach from `first` must be readable and writable during `'a`.
     #[inline(always)]
-    pub unsafe fn from_starts(starts: Line<'a>, along: Axis) -> Self {
-        let axes = [Axis { len: starts.len(), stride: starts.stride() }, along];
-        Self { first: starts.address(), dtype: starts.dtype(), axes, memory: PhantomData }
+    pub unsafe fn from_raw(first: *mut u8, dtype: DType, axes: [Axis; 2]) -> Self {
+        Self { first, dtype, axes, memory: PhantomData }
+    }
+
+    /// The first element, if there is one.
+    #[inline(always)]
+    pub fn address(self) -> *mut u8 {
+        self.first
+    }
+
+    /// From row to row, then along each.
+    #[inline(always)]
+    pub fn axes(self) -> [Axis; 2] {
+        self.axes
     }
 
     /// The element type.
@@ -81,7 +96,7 @@ impl<'a> Sheet<'a> {
     #[inline(always)]
     pub fn is_column_major(self) -> bool {
         let [down, along] = self.axes;
-        down.len > 1 && (along.len == 1 || down.stride.abs() < along.stride.abs())
+        down.len > 1 && (along.len == 1 || down.stride.unsigned_abs() < along.stride.unsigned_abs())
     }
 
     /// The block of this shape whose first element is at `corner`; panics if it passes an edge.
@@ -134,26 +149,50 @@ impl<'a> Sheet<'a> {
     /// `input` itself or lies well apart from it.
     #[inline(always)]
     pub fn may_replace(self, input: Sheet) -> bool {
-        let [down, along] = if self.is_column_major() { self.transposed().axes } else { self.axes };
-        let distinct = (along.len == 1 || along.stride > 0)
-            && (down.len == 1 || down.stride > along.stride * (along.len as isize - 1));
-        let (own, other) = (self.bytes(), input.bytes());
         let same = |k: usize| self.axes[k].len == 1 || self.axes[k] == input.axes[k];
-        distinct
-            && (own.end <= other.start
-                || other.end <= own.start
-                || (own == other && self.width() == input.width() && same(0) && same(1)))
+        let is_input =
+            self.bytes() == input.bytes() && self.width() == input.width() && same(0) && same(1);
+        !self.repeats_slots() && (is_input || !self.may_overlap(input))
+    }
+
+    /// Whether the two may share memory.
+    #[inline(always)]
+    pub fn may_overlap(self, other: Sheet) -> bool {
+        let (ours, theirs) = (self.bytes(), other.bytes());
+        ours.start < theirs.end && theirs.start < ours.end
+    }
+
+    /// Whether two elements may be one slot.
+    #[inline(always)]
+    pub fn repeats_slots(self) -> bool {
+        let [outer, inner] =
+            if self.is_column_major() { self.transposed().axes } else { self.axes };
+        let reach = inner.stride.unsigned_abs() * inner.len.saturating_sub(1);
+        !self.is_empty()
+            && (inner.len > 1 && inner.stride == 0
+                || outer.len > 1 && outer.stride.unsigned_abs() <= reach)
+    }
+
+    /// Whether there are no elements.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.axes[0].len == 0 || self.axes[1].len == 0
+    }
+
+    /// The addresses from the lowest element to the highest.
+    #[inline(always)]
+    pub fn bytes(self) -> Range<usize> {
+        if self.is_empty() {
+            return 0..0;
+        }
+        let reach = |axis: Axis| (axis.len - 1) as isize * axis.stride;
+        let (down, along) = (reach(self.axes[0]), reach(self.axes[1]));
+        let address = |slot: isize| self.first.addr().wrapping_add_signed(slot * self.width());
+        address(down.min(0) + along.min(0))..address(down.max(0) + along.max(0) + 1)
     }
 
     #[inline(always)]
     fn width(self) -> isize {
         self.dtype.size() as isize
-    }
-
-    #[inline(always)]
-    fn bytes(self) -> Range<usize> {
-        let (low, high) = extent(self.axes.into_iter()).expect("views are checked");
-        let address = |slot: isize| self.first.addr().wrapping_add_signed(slot * self.width());
-        address(low)..address(high + 1)
     }
 }

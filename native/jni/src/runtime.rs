@@ -59,6 +59,15 @@ entry! {
 }
 
 entry! {
+    fn NativeRuntime.setThreshold(env, bytes: i64) {
+        guard(&mut env, "setThreshold", || {
+            threads::set_threshold(bytes.max(0) as usize);
+            Ok(())
+        });
+    }
+}
+
+entry! {
     /// Lets the boundary tests prove, on the library that ships, that a panic cannot kill the JVM.
     fn NativeRuntime.provokePanic(env, on_worker: jboolean) {
         guard(&mut env, "provokePanic", || {

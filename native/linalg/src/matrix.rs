@@ -1,31 +1,29 @@
 //! The operand of every routine.
 
 use std::fmt;
-use std::marker::PhantomData;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use nd4j_array::{Axis, DType, Error, Line, Result, Scalar, View};
+use nd4j_array::{Axis, DType, Error, Line, Result, Scalar, Sheet, View};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
+use nd4j_kernels::rearrange::convert_sheet;
 
 use crate::product::prefetch;
 
 pub(crate) const CACHE_LINE: usize = 64;
 
-/// A checked [`View`] of rank two that is cheap to copy and to cut up. It prints as its shape.
+/// A [`Sheet`] with what linear algebra adds to one. It prints as its shape.
 #[derive(Clone, Copy, Debug)]
-pub struct Matrix<'a> {
-    first: *mut u8,
-    dtype: DType,
-    down: Axis,
-    across: Axis,
-    memory: PhantomData<&'a ()>,
-}
+pub struct Matrix<'a>(Sheet<'a>);
 
-// SAFETY: as for `View`: values are only copied in and out, and threads get disjoint outputs.
-unsafe impl Send for Matrix<'_> {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Matrix<'_> {}
+impl<'a> Deref for Matrix<'a> {
+    type Target = Sheet<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Sheet<'a> {
+        &self.0
+    }
+}
 
 const SINGLE: Axis = Axis { len: 1, stride: 1 };
 
@@ -36,7 +34,8 @@ impl<'a> Matrix<'a> {
     pub(crate) unsafe fn from_raw(first: *mut u8, dtype: DType, down: Axis, across: Axis) -> Self {
         // A stride that is never taken counts as one, so a single row or column suits either order.
         let tidy = |axis: Axis| if axis.len > 1 { axis } else { Axis { stride: 1, ..axis } };
-        Self { first, dtype, down: tidy(down), across: tidy(across), memory: PhantomData }
+        // SAFETY: passed on from the caller.
+        Self(unsafe { Sheet::from_raw(first, dtype, [tidy(down), tidy(across)]) })
     }
 
     /// A view of rank two.
@@ -65,63 +64,28 @@ impl<'a> Matrix<'a> {
         unsafe { Self::from_raw(slice.as_mut_ptr().cast(), T::DTYPE, down, SINGLE) }
     }
 
-    /// The element type.
-    #[inline(always)]
-    pub fn dtype(self) -> DType {
-        self.dtype
-    }
-
     /// The number of rows.
     #[inline(always)]
     pub fn rows(self) -> usize {
-        self.down.len
+        self.shape()[0]
     }
 
     /// The number of columns.
     #[inline(always)]
     pub fn columns(self) -> usize {
-        self.across.len
-    }
-
-    /// Rows, then columns.
-    #[inline(always)]
-    pub fn shape(self) -> [usize; 2] {
-        [self.rows(), self.columns()]
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_empty(self) -> bool {
-        self.rows() == 0 || self.columns() == 0
-    }
-
-    #[inline(always)]
-    pub(crate) fn address(self) -> *mut u8 {
-        self.first
-    }
-
-    /// The distance from one row to the next, and from one column to the next.
-    #[inline(always)]
-    pub(crate) fn strides(self) -> [isize; 2] {
-        [self.down.stride, self.across.stride]
+        self.shape()[1]
     }
 
     #[inline(always)]
     pub(crate) fn has_contiguous_rows(self) -> bool {
-        self.across.stride == 1
-    }
-
-    /// Whether going down a column is the better way through memory.
-    #[inline(always)]
-    pub(crate) fn is_column_major(self) -> bool {
-        let shorter_step = self.down.stride.unsigned_abs() < self.across.stride.unsigned_abs();
-        self.rows() > 1 && (self.columns() == 1 || shorter_step)
+        self.strides()[1] == 1
     }
 
     /// Rows for columns.
     #[inline(always)]
     #[must_use]
     pub fn transposed(self) -> Self {
-        Self { down: self.across, across: self.down, ..self }
+        Self(self.0.transposed())
     }
 
     /// [`Self::transposed`], or else unchanged.
@@ -136,11 +100,11 @@ impl<'a> Matrix<'a> {
     #[must_use]
     pub fn row_block(self, rows: Range<usize>) -> Self {
         assert!(rows.start <= rows.end && rows.end <= self.rows());
-        let step = self.down.stride.wrapping_mul(self.dtype.size() as isize);
-        let first = self.first.wrapping_offset(step.wrapping_mul(rows.start as isize));
-        let down = Axis { len: rows.len(), ..self.down };
+        let [down, across] = self.axes();
+        let step = down.stride.wrapping_mul(self.dtype().size() as isize);
+        let first = self.address().wrapping_offset(step.wrapping_mul(rows.start as isize));
         // SAFETY: these are some of this matrix's slots.
-        unsafe { Self::from_raw(first, self.dtype, down, self.across) }
+        unsafe { Self::from_raw(first, self.dtype(), Axis { len: rows.len(), ..down }, across) }
     }
 
     /// Some columns; panics if they pass the end.
@@ -172,14 +136,6 @@ impl<'a> Matrix<'a> {
         self.split_rows(at).map(|half| half.split_columns(at))
     }
 
-    /// One row; panics if there is none.
-    #[inline(always)]
-    pub fn row(self, index: usize) -> Line<'a> {
-        let first = self.row_block(index..index + 1).first;
-        // SAFETY: these are some of this matrix's slots.
-        unsafe { Line::from_raw(first, self.dtype, self.across.len, self.across.stride) }
-    }
-
     /// One column; panics if there is none.
     #[inline(always)]
     pub fn column(self, index: usize) -> Line<'a> {
@@ -193,12 +149,18 @@ impl<'a> Matrix<'a> {
         assert_eq!(self.shape(), target.shape());
         let turn = target.is_column_major();
         let (source, target) = (self.transposed_if(turn), target.transposed_if(turn));
-        let piece = if source.is_column_major() { CROSSWISE_PIECE } else { source.columns() };
-        for columns in pieces(source.columns(), piece) {
-            let (from, to) = (source.column_block(columns.clone()), target.column_block(columns));
-            for i in 0..from.rows() {
-                from.prefetch_beyond(i);
-                convert_line(isa, from.row(i), to.row(i));
+        if source.is_column_major() {
+            for columns in pieces(source.columns(), CROSSWISE_PIECE) {
+                convert_sheet(
+                    isa,
+                    *source.column_block(columns.clone()),
+                    *target.column_block(columns),
+                );
+            }
+        } else if !source.is_empty() {
+            for i in 0..source.rows() {
+                source.prefetch_beyond(i);
+                convert_line(isa, source.row(i), target.row(i));
             }
         }
     }
@@ -211,7 +173,7 @@ impl<'a> Matrix<'a> {
         const MOST_BYTES: usize = 1024;
         if self.has_contiguous_rows() && row + ROWS_AHEAD < self.rows() {
             let first = self.row(row + ROWS_AHEAD).address();
-            let bytes = MOST_BYTES.min(self.columns() * self.dtype.size());
+            let bytes = MOST_BYTES.min(self.columns() * self.dtype().size());
             (0..bytes).step_by(CACHE_LINE).for_each(|at| prefetch(first.wrapping_add(at)));
         }
     }
@@ -224,41 +186,13 @@ impl<'a> Matrix<'a> {
             .copy_to(isa, self);
     }
 
-    /// The addresses from the lowest element to the highest.
-    #[inline(always)]
-    pub(crate) fn footprint(self) -> Range<usize> {
-        if self.is_empty() {
-            return 0..0;
-        }
-        let [down, across] = [self.down, self.across].map(|a| (a.len - 1) as isize * a.stride);
-        let address =
-            |slot| self.first.addr().wrapping_add_signed(slot * self.dtype.size() as isize);
-        address(down.min(0) + across.min(0))..address(down.max(0) + across.max(0) + 1)
-    }
-
-    /// Whether the two may share memory.
-    #[inline(always)]
-    pub(crate) fn may_overlap(self, other: Matrix) -> bool {
-        let (ours, theirs) = (self.footprint(), other.footprint());
-        ours.start < theirs.end && theirs.start < ours.end
-    }
-
-    /// Whether two elements may be one slot.
-    #[inline(always)]
-    pub(crate) fn repeats_slots(self) -> bool {
-        let Self { down: outer, across: inner, .. } = self.transposed_if(self.is_column_major());
-        let reach = inner.stride.unsigned_abs() * inner.len.saturating_sub(1);
-        !self.is_empty()
-            && (inner.stride == 0 || outer.len > 1 && outer.stride.unsigned_abs() <= reach)
-    }
-
     /// Refuses an argument of another shape or type.
     #[inline(always)]
     pub(crate) fn expect(self, name: &str, shape: [usize; 2], dtype: DType) -> Result<()> {
-        if self.shape() == shape && self.dtype == dtype {
+        if self.shape() == shape && self.dtype() == dtype {
             return Ok(());
         }
-        let found = self.dtype;
+        let found = self.dtype();
         Err(Error::argument(format_args!(
             "{name} is {found} {self}, but must be {dtype} {shape:?}"
         )))
@@ -266,7 +200,7 @@ impl<'a> Matrix<'a> {
 
     /// Refuses integers and booleans.
     pub(crate) fn expect_floating(self, name: &str) -> Result<DType> {
-        let dtype = self.dtype;
+        let dtype = self.dtype();
         let refusal = || Error::argument(format_args!("{name} is {dtype}, but must be floating"));
         dtype.is_floating().then_some(dtype).ok_or_else(refusal)
     }

@@ -40,7 +40,7 @@ pub(crate) struct Working<'a> {
 impl<'a> Working<'a> {
     /// `given` as `dtype`, safe from writes to `output`.
     pub fn input(isa: Isa, given: Matrix<'a>, dtype: DType, output: Matrix) -> Result<Self> {
-        let copied = given.dtype() != dtype || given.may_overlap(output);
+        let copied = given.dtype() != dtype || given.may_overlap(*output);
         Self::new(isa, given, copied.then_some((dtype, given.is_column_major())))
     }
 

@@ -17,6 +17,7 @@ use self::crew::Crew;
 use self::policy::Caller;
 
 static COUNT: AtomicUsize = AtomicUsize::new(1);
+static THRESHOLD: AtomicUsize = AtomicUsize::new(policy::WORTH_SHARING);
 /// Hired on first use, with one thread fewer than `COUNT`.
 static CREW: Mutex<Option<Arc<Crew>>> = Mutex::new(None);
 
@@ -37,6 +38,11 @@ pub fn set_count(threads: usize) {
     if COUNT.swap(threads.max(1), Relaxed) != threads.max(1) {
         *crew = None;
     }
+}
+
+/// Keeps work that touches fewer bytes on the caller. Work that could not repay a helper always is.
+pub fn set_threshold(bytes: usize) {
+    THRESHOLD.store(bytes.max(policy::WORTH_SHARING), Relaxed);
 }
 
 /// Runs `task(0..tasks)`, in parallel if the work, which touches `bytes`, repays it.
@@ -75,7 +81,7 @@ pub fn reduce<R: Copy + Send>(
 }
 
 fn stays_on_caller(tasks: usize, bytes: usize) -> bool {
-    tasks < 2 || bytes < policy::WORTH_SHARING || count() == 1 || policy::is_paused(bytes)
+    tasks < 2 || bytes < THRESHOLD.load(Relaxed) || count() == 1 || policy::is_paused(bytes)
 }
 
 /// `None` if the system refuses more threads, which only costs speed.

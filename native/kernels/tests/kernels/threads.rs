@@ -72,3 +72,18 @@ fn a_helper_s_panic_reaches_the_caller_and_the_pool_carries_on() {
     }
     assert_eq!(threads::reduce(100, usize::MAX, &|task| task, |a, b| a + b), Some(4950));
 }
+
+#[test]
+fn work_below_the_threshold_stays_on_the_caller() {
+    let _turn = TURN.lock().unwrap();
+    threads::set_count(4);
+    threads::set_threshold(1 << 40);
+    let caller = std::thread::current().id();
+    let task = |_| {
+        std::thread::sleep(Duration::from_millis(2));
+        std::thread::current().id() == caller
+    };
+    let stayed = threads::reduce(20, 1 << 39, &task, |a, b| a && b);
+    threads::set_threshold(0);
+    assert_eq!(stayed, Some(true));
+}

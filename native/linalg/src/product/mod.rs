@@ -32,7 +32,7 @@ use crate::{Batch, Matrix};
 pub fn gemm(isa: Isa, alpha: f64, a: Matrix, b: Matrix, beta: f64, c: Matrix) -> Result<()> {
     let product = Product { alpha, a, b, beta, c };
     product.check()?;
-    if !(a.may_overlap(c) || b.may_overlap(c) || c.repeats_slots()) {
+    if !(a.may_overlap(*c) || b.may_overlap(*c) || c.repeats_slots()) {
         return product.run(isa);
     }
     let dtype = c.dtype();

@@ -83,7 +83,7 @@ impl Plan {
     pub fn new(isa: Isa, product: &Product) -> Self {
         let (Product { a, b, c, .. }, [m, n, k]) = (*product, product.sizes());
         let dtype = summed_as(c.dtype());
-        let is_cached = |matrix: Matrix| matrix.footprint().len() <= CACHED_BYTES;
+        let is_cached = |matrix: Matrix| matrix.bytes().len() <= CACHED_BYTES;
         let streams = m <= FEW_ROWS && !b.is_column_major() && !is_cached(b);
         let method = match n {
             _ if dtype == DType::I64 => Method::Integers,

@@ -1,6 +1,8 @@
 //! Softmax along one axis of any view.
 
-use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Scratch, Sheet, TASK_LEN, View};
+use nd4j_array::{
+    Axis, DType, Error, Line, Lockstep, Overlap, Result, Scratch, Sheet, TASK_LEN, View,
+};
 use nd4j_formulas::suits_softmax;
 use nd4j_kernels::{Isa, threads};
 
@@ -58,9 +60,12 @@ fn rows(isa: Isa, x: &View, axis: usize, logarithm: bool, z: &View) -> bool {
         return false;
     }
     let run = |[x, z]: [Line; 2]| {
-        // SAFETY: every start begins a whole row of its view.
-        let (x, z) = unsafe { (Sheet::from_starts(x, x_row), Sheet::from_starts(z, z_row)) };
-        nd4j_formulas::softmax(isa, x, z, logarithm);
+        let rows = |starts: Line, row| {
+            let down = Axis { len: starts.len(), stride: starts.stride() };
+            // SAFETY: every start begins a whole row of its view.
+            unsafe { Sheet::from_raw(starts.address(), starts.dtype(), [down, row]) }
+        };
+        nd4j_formulas::softmax(isa, rows(x, x_row), rows(z, z_row), logarithm);
     };
     // Each element is read three times.
     let bytes = x.len().saturating_mul(4 * x.dtype().size());

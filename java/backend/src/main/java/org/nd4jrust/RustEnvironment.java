@@ -6,8 +6,9 @@ import org.nd4jrust.jni.NativeRuntime;
 import org.nd4jrust.memory.Allocator;
 
 /**
- * {@code Nd4j.getEnvironment()}. The thread count, the memory limit, and debug and verbose modes
- * take effect. The other settings belong to libnd4j, and are only remembered.
+ * {@code Nd4j.getEnvironment()}. The thread count, the element threshold, the memory limit, and
+ * debug and verbose modes take effect. The other settings belong to libnd4j, and are only
+ * remembered.
  */
 final class RustEnvironment implements Environment {
   static final Environment INSTANCE = new RustEnvironment();
@@ -178,5 +179,7 @@ final class RustEnvironment implements Environment {
   @Override
   public void setElementwiseThreshold(int value) {
     elementwiseThreshold = value;
+    // It counts the elements of one thread's share, and sharing takes two threads.
+    NativeRuntime.setThreshold(2L * Float.BYTES * value);
   }
 }

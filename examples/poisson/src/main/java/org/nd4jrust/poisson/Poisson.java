@@ -28,9 +28,9 @@ public final class Poisson {
   }
 
   private void run() {
-    System.out.printf("Poisson's equation in %,d unknowns, by conjugate gradients%n", side * side);
     double scale = grid.spacing() * grid.spacing() / 4;
     INDArray load = grid.sample((x, y) -> scale * 32 * (x * (1 - x) + y * (1 - y)));
+    System.out.printf("Poisson's equation in %,d unknowns, by conjugate gradients%n", side * side);
 
     long start = System.nanoTime();
     INDArray solution = solve(load);

@@ -85,18 +85,24 @@ abstract class ArithmeticArray extends TextArray {
 
   @Override
   protected INDArray doRowWise(INDArray row, char operation) {
-    Arithmetic op = Arithmetic.lettered(operation);
-    return op != null && isPlainVector(row, 1)
-        ? along(op, row, 1, this)
-        : super.doRowWise(row, operation);
+    INDArray result = tryAlong(Arithmetic.lettered(operation), row, 1);
+    return result != null ? result : super.doRowWise(row, operation);
   }
 
   @Override
   protected INDArray doColumnWise(INDArray column, char operation) {
-    Arithmetic op = Arithmetic.lettered(operation);
-    return op != null && isPlainVector(column, 0)
-        ? along(op, column, 0, this)
-        : super.doColumnWise(column, operation);
+    INDArray result = tryAlong(Arithmetic.lettered(operation), column, 0);
+    return result != null ? result : super.doColumnWise(column, operation);
+  }
+
+  private INDArray tryAlong(Arithmetic op, INDArray vector, int axis) {
+    if (op != null && isPlainVector(vector, axis)) {
+      return along(op, vector, axis, this);
+    }
+    // For a scalar, ND4J would exchange the operands and write the result into the vector.
+    return op != null && isScalar() && vector != null && vector.length() > 1
+        ? into(op, vector, vector.ulike())
+        : null;
   }
 
   @Override

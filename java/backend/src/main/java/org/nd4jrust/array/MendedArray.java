@@ -5,6 +5,8 @@ import java.util.function.LongUnaryOperator;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.impl.transforms.bool.MatchConditionTransform;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.INDArrayIndex;
 import org.nd4j.linalg.indexing.NDArrayIndex;
 import org.nd4j.linalg.indexing.SpecifiedIndex;
@@ -120,18 +122,21 @@ abstract class MendedArray extends StridedArray {
 
   @Override
   public INDArray putWhere(Number comparand, INDArray values, Condition condition) {
-    return putWhereWithMask(mask(comparand, condition), values);
+    return putWhereWithMask(match(comparand, condition), values);
   }
 
   @Override
   public INDArray putWhere(Number comparand, Number value, Condition condition) {
-    return putWhereWithMask(mask(comparand, condition), value);
+    return putWhereWithMask(match(comparand, condition), value);
   }
 
-  /** {@code match} ignores a number, and takes an array only of its own type. */
-  private INDArray mask(Number comparand, Condition condition) {
-    INDArray wide = castTo(DataType.DOUBLE);
-    return wide.match(wide.ulike().assign(comparand), condition);
+  /** ND4J's own ignores the number. An integer type might not hold it. */
+  @Override
+  public INDArray match(Number comparand, Condition condition) {
+    INDArray x = isR() ? this : castTo(DataType.DOUBLE);
+    INDArray mask = RustArray.uninitialized(DataType.BOOL, shape(), Nd4j.order());
+    return Nd4j.exec(
+        new MatchConditionTransform(x, Nd4j.scalar(x.dataType(), comparand), mask, condition));
   }
 
   /** Tensors are sorted into row-major order, but read back in the order of the array. */

@@ -36,6 +36,9 @@ public final class NativeRuntime {
   /** Changes {@link #threads()}. Results do not depend on it. */
   public static native void setThreads(int count);
 
+  /** Keeps calls that touch fewer bytes on their caller. */
+  public static native void setThreshold(long bytes);
+
   private static native void forceInstructionSet(String name);
 
   /** Panics on the calling thread or on a worker, for the boundary tests. */

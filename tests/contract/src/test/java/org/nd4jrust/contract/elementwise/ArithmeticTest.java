@@ -35,6 +35,7 @@ import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.RSubOp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.SubOp;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.NDArrayIndex;
+import org.nd4j.linalg.indexing.conditions.Conditions;
 import org.nd4jrust.contract.support.Inputs;
 import org.nd4jrust.contract.support.Sample;
 import org.nd4jrust.contract.support.Types;
@@ -178,6 +179,20 @@ class ArithmeticTest {
           Reference.zip(Reference.zip(x.values, rows, Double::sum), columns, (a, b) -> a - b),
           x.read());
     }
+  }
+
+  @Test
+  void aScalarLeavesItsVectorAlone() {
+    INDArray row = vector(FLOAT, 1, 2);
+    assertHolds(Nd4j.scalar(10f).subRowVector(row), 9, 8);
+    assertHolds(Nd4j.scalar(10f).divColumnVector(row.reshape(2, 1)), 10, 5);
+    assertHolds(row, 1, 2);
+  }
+
+  @Test
+  void matchComparesWithItsNumber() {
+    assertHolds(vector(INT32, 1, 2, 3).match(1.5, Conditions.greaterThan()), 0, 1, 1);
+    assertHolds(vector(FLOAT, 0, 0.1, 1).match(0.1, Conditions.greaterThan()), 0, 0, 1);
   }
 
   @Test
