@@ -3,15 +3,13 @@
 //! A plan depends on lengths and strides alone. Sums that follow it therefore give the same bits
 //! for any thread count and any alignment.
 
-use smallvec::smallvec;
-
 use crate::Axis;
 use crate::geometry::{Geometry, PerAxis};
 
 /// The number of elements in a task, the unit of work that a thread takes.
 pub const TASK_LEN: usize = 1 << 14;
 /// Bounds the memory that partial results take.
-const MAX_TASKS: usize = 1024;
+pub(crate) const MAX_TASKS: usize = 1024;
 /// The length of a run whose cache lines must survive until the next run uses them.
 const TILE_LEN: usize = 128;
 /// A run shorter than this costs more to start than to compute.
@@ -144,12 +142,6 @@ fn shift<const N: usize>(offsets: &mut [isize; N], along: &Loop<N>, steps: isize
 
 /// Splits axes, innermost first, until all operands have the same ones.
 fn shared_loops<const N: usize>(operands: &[Geometry; N]) -> Option<Loops<N>> {
-    if operands.iter().all(|operand| operand.axes.is_empty()) {
-        return Some(smallvec![Loop {
-            len: operands[0].len,
-            strides: operands.map(|operand| operand.stride)
-        }]);
-    }
     let mut axes = operands.map(|operand| operand.merged());
     let mut current = [0; N];
     let mut loops = Loops::<N>::new();

@@ -56,13 +56,13 @@ impl<'a, T: Plain> Sequence<'a, T> {
         axes.is_empty().then(|| unsafe { Run::from_raw(self.first, len, stride) })
     }
 
-    /// A copy for a rare branch to pass on. Passing `self` would make the common branch, too,
-    /// store it in memory first, which costs a short call a tenth of its time.
+    /// A copy for a rare branch to pass on. Passing `self` would keep it in memory in the common
+    /// branch too, which costs a short call a fifth of its time.
     #[inline(always)]
     #[must_use]
     pub fn spilled(self) -> Self {
-        let Geometry { len, stride, axes } = self.geometry;
-        Self { first: self.first, geometry: Geometry { len, stride, axes } }
+        // Without the box, the compiler sees that this is `self`, and passes that after all.
+        Self { first: std::hint::black_box(self.first), geometry: self.geometry }
     }
 
     /// At most the first `len` elements.

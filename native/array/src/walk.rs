@@ -1,22 +1,32 @@
 //! Cuts sequences into runs, grouped into tasks that threads may take in any order.
 
 use crate::geometry::{Cursor, Geometry};
-use crate::nest::{Nest, Piece};
+use crate::nest::{MAX_TASKS, Nest, Piece, TASK_LEN};
 use crate::{Plain, Run, Sequence};
 
 enum Schedule<'a> {
+    /// Two runs, which need no plan: one task for each stretch of this length.
+    Straight([Geometry<'a>; 2], usize),
     Nested(Nest<2>),
     RowMajor([Geometry<'a>; 2]),
 }
 
 impl<'a> Schedule<'a> {
+    #[inline]
     fn new(operands: [Geometry<'a>; 2]) -> Self {
-        let nest = if operands[0].len == 0 { None } else { Nest::new(&operands) };
-        nest.map_or(Self::RowMajor(operands), Self::Nested)
+        match operands[0].len {
+            0 => Self::RowMajor(operands),
+            len if operands.iter().all(|operand| operand.axes.is_empty()) => {
+                Self::Straight(operands, len.div_ceil(MAX_TASKS).next_multiple_of(TASK_LEN))
+            }
+            _ => Nest::new(&operands).map_or(Self::RowMajor(operands), Self::Nested),
+        }
     }
 
+    #[inline]
     fn tasks(&self) -> usize {
         match self {
+            Self::Straight([x, _], stretch) => x.len.div_ceil(*stretch),
             Self::Nested(nest) => nest.tasks(),
             Self::RowMajor(_) => 1,
         }
@@ -24,6 +34,12 @@ impl<'a> Schedule<'a> {
 
     fn for_each(&self, task: usize, body: &mut dyn FnMut(Piece<2>)) {
         let operands = match self {
+            Self::Straight([x, y], stretch) => {
+                assert!(task < self.tasks());
+                let (start, strides) = (task * stretch, [x.stride, y.stride]);
+                let offsets = strides.map(|stride| start as isize * stride);
+                return body(Piece { offsets, strides, len: (x.len - start).min(*stretch) });
+            }
             Self::Nested(nest) => return nest.for_each(task, body),
             Self::RowMajor(operands) => operands,
         };

@@ -12,6 +12,7 @@ use nd4j_kernels::Real;
 use super::routine::{guard_routine, wrong_entry};
 use crate::guard::{entry, guard};
 use crate::operand::region;
+use crate::runtime::isa;
 
 type Specialised = extern "system" fn(EnvUnowned, i64, i64, i64, f64, f64) -> f64;
 
@@ -28,11 +29,12 @@ extern "system" fn specialised<T: Real, const ROUTINE: i32>(
         ROUTINE,
         #[inline(always)]
         move |routine| {
+            let isa = isa();
             // SAFETY: Java passes `n` as the capacity of both buffers, and keeps them alive.
             let (x, y) = unsafe { (region(x, n, T::DTYPE), region(y, n, T::DTYPE)) };
             let n = n.max(0) as usize;
             let (x, y) = (x.vector::<T>(n, 0, 1)?, y.vector::<T>(n, 0, 1)?);
-            routine.run(Sequence::from(x), Sequence::from(y), alpha, beta)
+            routine.run(isa, Sequence::from(x), Sequence::from(y), alpha, beta)
         },
     )
 }

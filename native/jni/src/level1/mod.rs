@@ -15,6 +15,7 @@ use self::extra::{Extra, with_extra};
 use self::routine::{Routine, guard_routine};
 use crate::guard::entry;
 use crate::operand::{region, view};
+use crate::runtime::isa;
 
 /// A vector of `n` elements: by `increment` if `layout` is 0, else row-major through that layout.
 #[derive(Clone, Copy)]
@@ -73,7 +74,7 @@ impl Call {
             if routine.needs_extra() {
                 return with_extra(routine, x, y, Extra::at(self.extra)?);
             }
-            routine.run(x, y, self.alpha, self.beta)
+            routine.run(isa(), x, y, self.alpha, self.beta)
         }
     }
 }

@@ -3,10 +3,9 @@
 use jni::EnvUnowned;
 use nd4j_array::{Error, Result, Sequence};
 use nd4j_kernels::convert::Cast;
-use nd4j_kernels::{Real, level1};
+use nd4j_kernels::{Isa, Real, level1};
 
 use crate::guard::guard;
-use crate::runtime::isa;
 
 macro_rules! routines {
     ($($variant:ident $name:literal,)*) => {
@@ -65,6 +64,7 @@ impl Routine {
     #[inline(always)]
     pub fn run<T: Real>(
         self,
+        isa: Isa,
         x: Sequence<T>,
         y: Sequence<T>,
         alpha: f64,
@@ -72,18 +72,18 @@ impl Routine {
     ) -> Result<f64> {
         let (a, b) = (alpha.cast(), beta.cast());
         match self {
-            Self::Nrm2 => return Ok(level1::nrm2(isa(), x)),
-            Self::Asum => return Ok(level1::asum(isa(), x)),
-            Self::Iamax => return Ok(index(level1::iamax(isa(), x))),
-            Self::Iamin => return Ok(index(level1::iamin(isa(), x))),
-            Self::Dot => return Ok(level1::dot(isa(), x, y)),
-            Self::Dsdot | Self::Sdsdot => return Ok(alpha + level1::wide_dot(isa(), x, y)),
-            Self::Scal => level1::scal(isa(), a, x),
-            Self::Swap => level1::swap(isa(), x, y),
-            Self::Copy => level1::copy(isa(), x, y),
-            Self::Axpy => level1::axpy(isa(), a, x, y),
-            Self::Axpby => level1::axpby(isa(), a, x, b, y),
-            Self::Rot => level1::rot(isa(), x, y, a, b),
+            Self::Nrm2 => return Ok(level1::nrm2(isa, x)),
+            Self::Asum => return Ok(level1::asum(isa, x)),
+            Self::Iamax => return Ok(index(level1::iamax(isa, x))),
+            Self::Iamin => return Ok(index(level1::iamin(isa, x))),
+            Self::Dot => return Ok(level1::dot(isa, x, y)),
+            Self::Dsdot | Self::Sdsdot => return Ok(alpha + level1::wide_dot(isa, x, y)),
+            Self::Scal => level1::scal(isa, a, x),
+            Self::Swap => level1::swap(isa, x, y),
+            Self::Copy => level1::copy(isa, x, y),
+            Self::Axpy => level1::axpy(isa, a, x, y),
+            Self::Axpby => level1::axpby(isa, a, x, b, y),
+            Self::Rot => level1::rot(isa, x, y, a, b),
             _ => wrong_entry(),
         }?;
         Ok(0.0)

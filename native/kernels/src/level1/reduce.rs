@@ -52,7 +52,7 @@ pub fn nrm2<T: Real>(isa: Isa, x: Sequence<T>) -> f64 {
     // A square that underflows loses under 2^-p of the least normal number, for precision p. From
     // here up, all such losses together are less than one rounding of the total.
     let least = <T::Float as num_traits::Float>::min_positive_value();
-    let trusted = x.len() as f64 * least.cast::<f64>();
+    let trusted = x.len() as i64 as f64 * least.cast::<f64>();
     if squares < trusted {
         rescaled_nrm2(isa, x.spilled(), num_traits::Float::recip(T::Float::SQUARE_ROOM))
     } else if squares == f64::INFINITY {

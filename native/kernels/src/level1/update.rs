@@ -32,6 +32,12 @@ pub(super) fn update<T: Element, F: Formula<T>>(
 /// y ← x, bit for bit.
 #[inline(always)]
 pub fn copy<T: Plain>(isa: Isa, x: Sequence<T>, y: Sequence<T>) -> Result<()> {
+    /// A copy this large pushes its own start out of any cache before it ends.
+    const UNCACHED_BYTES: usize = 32 << 20;
+    if y.len() >= UNCACHED_BYTES / size_of::<T>() {
+        let kernel = move |x: Run<T>, y: Run<T>| loops::copy_past_cache(isa, x, y);
+        return traverse::write(isa, x.spilled(), y.spilled(), Writes::Y, kernel);
+    }
     traverse::write(
         isa,
         x,

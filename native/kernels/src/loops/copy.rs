@@ -13,6 +13,28 @@ pub(crate) fn copy<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
     transfer::<T, false>(isa, x, y);
 }
 
+/// [`copy`] with stores that skip the cache, and so need not read `y` first.
+pub(crate) fn copy_past_cache<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
+    const LINE: usize = 64;
+    /// Shorter runs do not repay the fence at their end.
+    const LEAST_BYTES: usize = 4096;
+    let (n, per_line) = (y.len(), LINE / size_of::<T>());
+    let head = y.address(0).addr().wrapping_neg() % LINE / size_of::<T>();
+    let aligned = y.address(head).addr().is_multiple_of(LINE);
+    if !(x.is_contiguous() && y.is_contiguous() && aligned && n * size_of::<T>() >= LEAST_BYTES) {
+        return copy(isa, x, y);
+    }
+    let end = n - (n - head) % per_line;
+    for (start, len) in [(0, head), (end, n - end)] {
+        copy(isa, x.slice(start, len), y.slice(start, len));
+    }
+    let (x, y) = (x.slice(head, end - head), y.slice(head, end - head));
+    // SAFETY: both runs are contiguous and hold these bytes, which fill whole lines of `y`.
+    dispatch!(isa, simd => unsafe {
+        simd.stream(x.address(0).cast(), y.address(0).cast(), y.len() * size_of::<T>());
+    });
+}
+
 /// Exchanges runs that are disjoint or the same.
 #[inline(always)]
 pub(crate) fn swap<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {

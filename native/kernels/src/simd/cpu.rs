@@ -35,6 +35,16 @@ pub trait Cpu: Simd {
         }
     }
 
+    /// Copies whole cache lines, past the cache where the instruction set can.
+    ///
+    /// # Safety
+    /// Both ranges must be valid, and apart or the same. `target` and `bytes` must divide by 64.
+    #[inline(always)]
+    unsafe fn stream(self, source: *const u8, target: *mut u8, bytes: usize) {
+        // SAFETY: passed on from the caller.
+        unsafe { target.copy_from(source, bytes) }
+    }
+
     /// Converts IEEE halves exactly: the low lanes, then the high ones.
     #[inline(always)]
     fn widen_halves(self, halves: Self::u16s) -> [Self::f32s; 2] {

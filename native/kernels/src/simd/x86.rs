@@ -1,4 +1,4 @@
-//! Masked moves and F16C.
+//! Masked moves, streaming stores and F16C.
 
 use std::arch::x86_64::*;
 
@@ -7,12 +7,32 @@ use fearless_simd::x86::{Avx2, Avx512, Sse2};
 
 use super::cpu::{Cpu, load_by_words};
 
+macro_rules! stream {
+    ($load:ident, $store:ident) => {
+        #[inline(always)]
+        unsafe fn stream(self, source: *const u8, target: *mut u8, bytes: usize) {
+            // SAFETY: the token proves the instructions, and the caller vouches for the memory and
+            // its alignment. The fence orders these stores before any that follow.
+            unsafe {
+                for at in (0..bytes).step_by(Self::u8s::LEN) {
+                    $store(target.add(at).cast(), $load(source.add(at).cast()));
+                }
+                _mm_sfence();
+            }
+        }
+    };
+}
+
 impl Cpu for Sse2 {
     const FUSES: bool = false;
+
+    stream!(_mm_loadu_si128, _mm_stream_si128);
 }
 
 // Masked stores are microcoded on AMD's AVX2 cores, so partial stores stay portable.
 impl Cpu for Avx2 {
+    stream!(_mm256_loadu_si256, _mm256_stream_si256);
+
     #[inline(always)]
     unsafe fn load_partial(self, source: *const u8, bytes: usize) -> Self::u8s {
         // SAFETY: the token proves AVX2, and only the caller's bytes are read.
@@ -50,6 +70,8 @@ impl Cpu for Avx2 {
 }
 
 impl Cpu for Avx512 {
+    stream!(_mm512_loadu_si512, _mm512_stream_si512);
+
     #[inline(always)]
     unsafe fn load_partial(self, source: *const u8, bytes: usize) -> Self::u8s {
         // SAFETY: the token proves AVX-512BW, and masked lanes are not read.

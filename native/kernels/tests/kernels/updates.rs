@@ -178,3 +178,16 @@ fn copy_and_swap_keep_every_bit() {
         assert!(y.into_iter().map(f16::to_bits).eq(signalling));
     }
 }
+
+#[test]
+fn a_copy_too_large_for_any_cache_keeps_to_its_ends() {
+    const LEN: usize = (8 << 20) + 13;
+    let mut x: Vec<i32> = (1..=LEN as i32).collect();
+    for (isa, start) in Isa::available().into_iter().zip([3, 0, 21]) {
+        let mut y = vec![0; LEN + 40];
+        let target = nd4j_array::Region::of(&mut y).vector::<i32>(LEN, start as i64, 1).unwrap();
+        level1::copy(isa, nd4j_array::Run::of(&mut x).into(), target.into()).unwrap();
+        assert!(y[start..start + LEN] == x, "on {}", isa.name());
+        assert!(y[..start].iter().chain(&y[start + LEN..]).all(|&slot| slot == 0));
+    }
+}

@@ -58,7 +58,7 @@ public abstract class StridedArray extends BaseNDArray {
    */
   public final Span span(String operation, String argument) {
     DataBuffer buffer = data;
-    if (buffer instanceof RustBuffer) {
+    if (buffer instanceof SpanBuffer) {
       return SpanBuffer.spanOf(buffer, operation, argument);
     }
     return buffer == null
