@@ -82,6 +82,13 @@ unsafe fn blocks<A: Access, S: Cpu, T: Plain, R: Ranking<T>>(
         }
     };
 
+    if n <= lanes {
+        let keys = keys(0, n);
+        let best = keys.reduce_max().min(lowest_nan);
+        let index = keys.simd_ge(best).to_bitmask().trailing_zeros() as usize;
+        return Found { key: best.into(), index };
+    }
+
     let (mut best, mut best_block, mut at) = (zero, 0, 0);
     while n - at >= BLOCK * lanes && best < lowest_nan {
         let (mut even, mut odd) = (keys(at, lanes), keys(at + lanes, lanes));
