@@ -20,6 +20,7 @@ mod run;
 mod scratch;
 mod sequence;
 mod sheet;
+mod stride;
 mod view;
 mod walk;
 
@@ -35,5 +36,6 @@ pub use run::Run;
 pub use scratch::Scratch;
 pub use sequence::Sequence;
 pub use sheet::Sheet;
+pub use stride::Loop;
 pub use view::{Region, View};
 pub use walk::{Pairs, Positions};

@@ -3,8 +3,8 @@
 //! A plan depends on lengths and strides alone. Sums that follow it therefore give the same bits
 //! for any thread count and any alignment.
 
-use crate::Axis;
 use crate::geometry::{Geometry, PerAxis};
+use crate::{Axis, Loop};
 
 /// The number of elements in a task, the unit of work that a thread takes.
 pub const TASK_LEN: usize = 1 << 14;
@@ -16,12 +16,6 @@ const TILE_LEN: usize = 128;
 const SHORT_RUN: usize = 16;
 
 type Loops<const N: usize> = PerAxis<Loop<N>>;
-
-#[derive(Clone, Copy, Debug)]
-struct Loop<const N: usize> {
-    len: usize,
-    strides: [isize; N],
-}
 
 /// One run of each operand.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +103,7 @@ impl<const N: usize> Nest<N> {
         for each in &self.loops {
             let position = rest % each.len;
             rest /= each.len;
-            shift(&mut offsets, each, position as isize);
+            each.advance(&mut offsets, position as isize);
             index.push(position);
         }
         let inner = &self.loops[0];
@@ -124,19 +118,13 @@ impl<const N: usize> Nest<N> {
             for (each, position) in self.loops.iter().zip(&mut index) {
                 if *position + steps < each.len {
                     *position += steps;
-                    shift(&mut offsets, each, steps as isize);
+                    each.advance(&mut offsets, steps as isize);
                     break;
                 }
-                shift(&mut offsets, each, -(*position as isize));
+                each.advance(&mut offsets, -(*position as isize));
                 (*position, steps) = (0, 1);
             }
         }
-    }
-}
-
-fn shift<const N: usize>(offsets: &mut [isize; N], along: &Loop<N>, steps: isize) {
-    for (offset, stride) in offsets.iter_mut().zip(along.strides) {
-        *offset += steps * stride;
     }
 }
 
@@ -168,9 +156,7 @@ fn shared_loops<const N: usize>(operands: &[Geometry; N]) -> Option<Loops<N>> {
 /// Joins each loop to the one inside it wherever it continues that loop in all operands.
 fn merge<const N: usize>(loops: &mut Loops<N>) {
     for outer in (1..loops.len()).rev() {
-        let inner = loops[outer - 1];
-        let continued = inner.strides.map(|stride| stride.checked_mul(inner.len as isize));
-        if continued == loops[outer].strides.map(Some) {
+        if loops[outer].continues(&loops[outer - 1]) {
             loops[outer - 1].len *= loops.remove(outer).len;
         }
     }

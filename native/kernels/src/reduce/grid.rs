@@ -1,26 +1,18 @@
 //! Rectangles of elements.
 
-use std::marker::PhantomData;
-
-use nd4j_array::{DType, Line};
+use nd4j_array::{Axis, DType, Line, Sheet};
 
 use crate::Isa;
-use crate::convert::convert_line;
+use crate::rearrange::convert_sheet;
 
 /// The side of a grid whose positions go to different outputs.
 pub(super) const OUTPUTS: usize = 0;
 /// The side whose positions are folded into one output.
 pub(super) const TERMS: usize = 1;
 
-/// Valid elements, indexed by output and by term. It is to a matrix what a [`Line`] is to a vector.
+/// A [`Sheet`] whose rows are outputs, and whose columns are terms.
 #[derive(Clone, Copy)]
-pub(super) struct Grid<'a> {
-    first: *mut u8,
-    dtype: DType,
-    lens: [usize; 2],
-    strides: [isize; 2],
-    memory: PhantomData<&'a ()>,
-}
+pub(super) struct Grid<'a>(Sheet<'a>);
 
 impl<'a> Grid<'a> {
     /// # Safety
@@ -32,74 +24,62 @@ impl<'a> Grid<'a> {
         lens: [usize; 2],
         strides: [isize; 2],
     ) -> Self {
-        Self { first, dtype, lens, strides, memory: PhantomData }
+        let axis = |side: usize| Axis { len: lens[side], stride: strides[side] };
+        // SAFETY: passed on from the caller.
+        Self(unsafe { Sheet::from_raw(first, dtype, [axis(OUTPUTS), axis(TERMS)]) })
     }
 
     #[inline(always)]
     pub fn dtype(&self) -> DType {
-        self.dtype
+        self.0.dtype()
     }
 
     #[inline(always)]
     pub fn lens(&self) -> [usize; 2] {
-        self.lens
+        self.0.shape()
     }
 
     /// Whether it holds `dtype`, with neighbours along `side` adjacent.
     #[inline(always)]
     pub fn is_packed(&self, dtype: DType, side: usize) -> bool {
-        self.dtype == dtype && (self.strides[side] == 1 || self.lens[side] == 1)
+        self.dtype() == dtype && (self.0.strides()[side] == 1 || self.lens()[side] == 1)
     }
 
     /// The address of an element, which is valid if it exists and is as wide as a `T`.
     #[inline(always)]
     pub fn address<T>(&self, at: [usize; 2]) -> *mut T {
-        self.first.cast::<T>().wrapping_offset(self.offset(at))
-    }
-
-    #[inline(always)]
-    fn offset(&self, at: [usize; 2]) -> isize {
-        at[0] as isize * self.strides[0] + at[1] as isize * self.strides[1]
+        let strides = self.0.strides();
+        let offset = at[0] as isize * strides[0] + at[1] as isize * strides[1];
+        self.0.address().cast::<T>().wrapping_offset(offset)
     }
 
     /// The rectangle with a corner at `at`; panics if it passes an edge.
     #[inline(always)]
     pub fn part(&self, at: [usize; 2], lens: [usize; 2]) -> Self {
-        assert!(at[0] + lens[0] <= self.lens[0] && at[1] + lens[1] <= self.lens[1]);
-        let first = self.first.wrapping_offset(self.offset(at) * self.dtype.size() as isize);
-        Self { first, lens, ..*self }
+        Self(self.0.block(at, lens))
     }
 
     /// The line along `side` at one position of the other side; panics if there is none.
     #[inline(always)]
     pub fn line(&self, side: usize, position: usize) -> Line<'a> {
-        assert!(position < self.lens[1 - side]);
-        let bytes = position as isize * self.strides[1 - side] * self.dtype.size() as isize;
-        // SAFETY: these are the grid's own slots.
-        unsafe {
-            Line::from_raw(
-                self.first.offset(bytes),
-                self.dtype,
-                self.lens[side],
-                self.strides[side],
-            )
-        }
+        self.with_rows_along(side).row(position)
     }
 
     /// Every line along `side`, end to end, if they are evenly spaced.
     fn flattened(&self, side: usize) -> Option<Line<'a>> {
-        let stride = self.strides[side];
-        let joined = self.strides[1 - side] == stride.wrapping_mul(self.lens[side] as isize);
-        let len = self.lens[0] * self.lens[1];
-        // SAFETY: each line starts where the one before would go on, so these are the same slots.
-        joined.then(|| unsafe { Line::from_raw(self.first, self.dtype, len, stride) })
+        self.with_rows_along(side).as_line()
+    }
+
+    #[inline(always)]
+    fn with_rows_along(&self, side: usize) -> Sheet<'a> {
+        if side == TERMS { self.0 } else { self.0.transposed() }
     }
 }
 
 /// The side along which to take grids of one size: `inner`, unless that gives many short lines.
 pub(super) fn best_side(grids: [Grid; 2], inner: usize) -> usize {
     const SHORT: usize = 8;
-    let lens = grids[0].lens;
+    let lens = grids[0].lens();
     let short = lens[inner] < SHORT.min(lens[1 - inner]);
     if short && grids.iter().any(|grid| grid.flattened(inner).is_none()) {
         1 - inner
@@ -118,14 +98,14 @@ pub(super) fn zip_lines<'a, const N: usize>(
     if flattened.iter().all(Option::is_some) {
         return body(flattened.map(Option::unwrap));
     }
-    for position in 0..grids[0].lens[1 - side] {
+    for position in 0..grids[0].lens()[1 - side] {
         body(grids.map(|grid| grid.line(side, position)));
     }
 }
 
 /// Converts one grid into another of its size.
-pub(super) fn convert_grid(isa: Isa, from: Grid, to: Grid, inner: usize) {
-    zip_lines([from, to], best_side([from, to], inner), |[from, to]| convert_line(isa, from, to));
+pub(super) fn convert_grid(isa: Isa, from: Grid, to: Grid) {
+    convert_sheet(isa, from.0, to.0);
 }
 
 /// The same rectangle of both operands, and its place in a reduction.
@@ -147,7 +127,7 @@ pub(super) struct Panel<'a> {
 impl Panel<'_> {
     /// Covers it with smaller panels, so that each output meets its terms in order.
     pub fn parts(&self, most: [usize; 2]) -> impl Iterator<Item = Self> {
-        let [outputs, terms] = self.x.lens;
+        let [outputs, terms] = self.x.lens();
         let corners = (0..terms)
             .step_by(most[TERMS])
             .flat_map(move |term| (0..outputs).step_by(most[OUTPUTS]).map(move |at| [at, term]));

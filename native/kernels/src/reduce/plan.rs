@@ -63,30 +63,13 @@ pub(super) enum Terms {
     RowMajor,
 }
 
-#[derive(Clone, Copy)]
-struct Loop {
-    len: usize,
-    /// Of `x`, of `y`, and of the result for outputs or the position for terms.
-    strides: [isize; 3],
-}
+/// It moves `x`, `y`, and the result for outputs or the position for terms.
+type Loop = nd4j_array::Loop<3>;
 
-impl Loop {
-    const ONCE: Self = Self { len: 1, strides: [0; 3] };
-
-    #[inline(always)]
-    fn spread(&self) -> usize {
-        self.strides[0].unsigned_abs().saturating_add(self.strides[1].unsigned_abs())
-    }
-
-    #[inline(always)]
-    fn continues(&self, inner: &Self) -> bool {
-        (0..3).all(|k| inner.strides[k].checked_mul(inner.len as isize) == Some(self.strides[k]))
-    }
-
-    #[inline(always)]
-    fn advance(&self, offsets: &mut [isize; 3], steps: usize) {
-        (0..3).for_each(|k| offsets[k] += steps as isize * self.strides[k]);
-    }
+/// How far a step moves in the inputs' memory.
+#[inline(always)]
+fn spread(each: &Loop) -> usize {
+    each.strides[0].unsigned_abs().saturating_add(each.strides[1].unsigned_abs())
 }
 
 /// The loops over one side, whose innermost is cut into segments.
@@ -124,7 +107,7 @@ impl Side {
     fn sort(&mut self) {
         let mut loops = std::mem::take(&mut self.outer);
         loops.insert(0, std::mem::replace(&mut self.inner, Loop::ONCE));
-        loops.sort_by_key(Loop::spread);
+        loops.sort_by_key(spread);
         loops.into_iter().for_each(|each| self.push(each));
     }
 
@@ -154,9 +137,9 @@ impl Side {
     fn stretch(&self, segment: usize, mut round: usize) -> Stretch {
         assert!(segment < self.segments && round < self.rounds);
         let (start, mut offsets) = (segment * self.segment_len, [0; 3]);
-        self.inner.advance(&mut offsets, start);
+        self.inner.advance(&mut offsets, start as isize);
         for each in &self.outer {
-            each.advance(&mut offsets, round % each.len);
+            each.advance(&mut offsets, (round % each.len) as isize);
             round /= each.len;
         }
         Stretch { offsets, len: self.segment_len.min(self.inner.len - start) }
@@ -393,7 +376,7 @@ impl<'a> Panel<'a> {
 /// The side along which vectors should run.
 #[inline(always)]
 fn inner_side(outputs: &Loop, terms: &Loop) -> usize {
-    let across = outputs.len > 1 && (terms.len == 1 || outputs.spread() < terms.spread());
+    let across = outputs.len > 1 && (terms.len == 1 || spread(outputs) < spread(terms));
     if across { OUTPUTS } else { TERMS }
 }
 

@@ -60,7 +60,7 @@ impl Scan<'_> {
                     for part in Stage::parts(&panel) {
                         let copy = stage.copy(self.isa, &part, part.x, T::DTYPE);
                         self.in_place(copy, part.inner, &mut totals[part.output..], &combine);
-                        convert_grid(self.isa, copy, part.y, part.inner);
+                        convert_grid(self.isa, copy, part.y);
                     }
                 }
             }

@@ -59,7 +59,7 @@ impl Stage {
     /// A packed copy of one of a part's operands.
     pub fn copy(&mut self, isa: Isa, part: &Panel, source: Grid, dtype: DType) -> Grid<'_> {
         let copy = self.grid(part, part.inner, dtype);
-        convert_grid(isa, source, copy, part.inner);
+        convert_grid(isa, source, copy);
         copy
     }
 
