@@ -125,7 +125,14 @@ final class ElementwisePrograms {
   }
 
   private static void conditions(Catalogue all) {
-    all.add("match", WIDE, d -> d.dense('c', d.size(), d.size()).match(1, condition(d)));
+    all.add(
+        "match",
+        WIDE,
+        d -> {
+          // Stock ignores the number, so it must be the condition's own.
+          Condition test = condition(d);
+          return d.dense('c', d.size(), d.size()).match(test.getValue(), test);
+        });
     all.add("cond", WIDE, d -> d.any().cond(condition(d)));
     all.add("scan", WIDE, d -> d.any().scan(condition(d)));
     all.add(
