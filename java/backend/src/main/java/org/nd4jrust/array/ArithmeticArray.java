@@ -19,9 +19,13 @@ abstract class ArithmeticArray extends TextArray {
     super(buffer, layout);
   }
 
-  final boolean isPlain() {
+  final boolean holdsNumbers() {
     Layout layout = layout();
-    return layout.length > 0 && layout.isNumerical && !compressed && Shortcuts.allowed();
+    return layout.length > 0 && layout.isNumerical;
+  }
+
+  final boolean isPlain() {
+    return holdsNumbers() && !compressed && Shortcuts.allowed();
   }
 
   /** Whether the result of an op with {@code other} has this array's shape. */
@@ -74,7 +78,7 @@ abstract class ArithmeticArray extends TextArray {
     // integer.
     boolean keepsType =
         type.isFPType() || op == Arithmetic.SUBTRACT && value.doubleValue() % 1 == 0;
-    return into(op, value, like(keepsType ? type : Shape.pickPairwiseDataType(type, value)));
+    return op.apply(this, value, like(keepsType ? type : Shape.pickPairwiseDataType(type, value)));
   }
 
   /** Never inherited: ND4J would turn a NaN into 1e-5, and 0.5 into 0 beside integers. */

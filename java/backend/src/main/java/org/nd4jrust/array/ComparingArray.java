@@ -15,10 +15,6 @@ abstract class ComparingArray extends ProductArray {
     super(buffer, layout);
   }
 
-  private boolean holdsNumbers() {
-    return layout().length > 0 && layout().isNumerical;
-  }
-
   private INDArray compare(Arithmetic op, INDArray other) {
     Layout layout = layout();
     // ND4J keeps this array's order only if nothing is broadcast.
