@@ -18,7 +18,8 @@ public final class RustBackend extends Nd4jBackend {
   /** If the library cannot load, the error says why. ND4J would hide it behind "no backend". */
   @Override
   public boolean isAvailable() {
-    return NativeRuntime.threads() > 0;
+    NativeRuntime.requireVersion("nd4j-rust", NativeRuntime.VERSION);
+    return true;
   }
 
   @Override

@@ -15,6 +15,7 @@ import org.nd4j.linalg.api.ops.executioner.OpExecutioner.ProfilingMode;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.profiler.OpProfiler;
 import org.nd4jrust.jni.NativeLevel1.Routine;
+import org.nd4jrust.jni.NativeRuntime;
 
 /**
  * All of ND4J 0.9.1's Level 1 BLAS: real in DOUBLE, FLOAT and HALF, and complex in the first two.
@@ -33,6 +34,7 @@ public class Nd4jRustBlas extends TypedLevel1 {
 
   /** Makes ND4J use this class from now on, and returns the instance that it uses. */
   public static Nd4jRustBlas install() {
+    NativeRuntime.requireVersion("nd4j-rust-0.9", NativeRuntime.VERSION);
     Nd4jRustBlas blas = new Nd4jRustBlas();
     Wrapper.install(blas);
     return blas;
