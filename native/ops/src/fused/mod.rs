@@ -8,12 +8,15 @@
 //! otherwise in `f32`. A comparison counts as 0 or 1 in arithmetic.
 
 mod blend;
+mod cache;
 mod encoded;
 mod expr;
 mod fold;
 mod program;
 mod results;
 mod run;
+mod schedule;
+mod strand;
 
 pub(crate) use encoded::NAMED;
 pub use expr::Expr;

@@ -1,5 +1,7 @@
 //! Runs a program over whole arrays, a block at a time.
 
+use std::cell::Cell;
+
 use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Scratch, Sheet, View};
 use nd4j_kernels::convert::convert_line;
 use nd4j_kernels::map::Block;
@@ -8,7 +10,10 @@ use nd4j_kernels::{Isa, threads};
 
 use super::Expr;
 use super::blend::blend;
+use super::cache::{self, Traffic};
 use super::program::{Action, Program};
+use super::schedule::{Pass, schedule};
+use super::strand::{self, Move};
 use crate::copied;
 use crate::custom::arguments::mismatch;
 use crate::stage::{Stage, tiles};
@@ -57,8 +62,22 @@ pub(super) fn run(isa: Isa, program: &Program, targets: &[&View]) -> Result<()> 
 pub(super) struct Machine<'p, 'a> {
     isa: Isa,
     program: &'p Program<'a>,
+    passes: Vec<Pass>,
     registers: Vec<usize>,
+    /// For each step that is a number, its bytes in the computed type.
+    numbers: Vec<u64>,
     computed: DType,
+    reading: Traffic,
+}
+
+/// What one task works with.
+struct Bench<'t> {
+    /// One for each array, and then the registers.
+    stages: Box<[Stage]>,
+    /// Each step's values for the tile at hand. Those that stay inside a strand have none.
+    blocks: Vec<Line<'t>>,
+    /// For a strand that writes straight to the output.
+    writing: Traffic,
 }
 
 impl<'p, 'a> Machine<'p, 'a> {
@@ -67,7 +86,25 @@ impl<'p, 'a> Machine<'p, 'a> {
         if count > most {
             return Err(Error::argument(format_args!("{count} arrays are more than {most}")));
         }
-        Ok(Self { isa, program, registers: program.registers(), computed })
+        let number = |action: &Action| match *action {
+            // Either half then holds it, whatever the byte order.
+            Action::Number(value) if computed == DType::F32 => {
+                u64::from((value as f32).to_bits()) * (1 << 32 | 1)
+            }
+            Action::Number(value) => value.to_bits(),
+            _ => 0,
+        };
+        Ok(Self {
+            isa,
+            program,
+            passes: schedule(program),
+            registers: program.registers(),
+            numbers: program.steps.iter().map(number).collect(),
+            computed,
+            reading: Traffic::reading(
+                program.arrays.iter().map(bytes).fold(0, usize::saturating_add),
+            ),
+        })
     }
 
     /// The bytes that memory would deliver in the time that so many elements take.
@@ -76,97 +113,147 @@ impl<'p, 'a> Machine<'p, 'a> {
     }
 
     /// `views` stand for the program's arrays and then its outputs. They have one shape, and each
-    /// output is apart from each array or the same.
+    /// output is apart from each array or the same. Without helpers, outputs may repeat slots.
     pub fn run(&self, views: &[View], with_helpers: bool) {
-        let bytes = if with_helpers { self.cost(views[0].len()) } else { 0 };
+        let (z, others) = views.split_last().expect("there is an output");
+        let is_read = || others.iter().any(|view| view.address() == z.address());
+        let skips_cache = with_helpers && Traffic::outgrows_cache(bytes(z)) && !is_read();
+        let writing = if skips_cache { Traffic::PastCache } else { self.reading };
+        let cost = if with_helpers { self.cost(z.len()) } else { 0 };
         match views.len() {
-            ..=FEW => self.walk::<FEW>(views, bytes),
-            _ => self.walk::<MOST>(views, bytes),
+            ..=FEW => self.walk::<FEW>(views, cost, writing),
+            _ => self.walk::<MOST>(views, cost, writing),
         }
     }
 
-    fn walk<const N: usize>(&self, views: &[View], bytes: usize) {
+    fn walk<const N: usize>(&self, views: &[View], cost: usize, writing: Traffic) {
         let lockstep = Lockstep::<N>::new(std::array::from_fn(|k| &views[k.min(views.len() - 1)]));
         let register_count = self.registers.iter().max().map_or(0, |last| last + 1);
-        threads::for_each(lockstep.tasks(), bytes, &|task| {
-            let mut stages = Stage::several(register_count);
-            let mut blocks = Vec::with_capacity(self.registers.len());
+        threads::for_each(lockstep.tasks(), cost, &|task| {
+            let mut bench = Bench {
+                stages: Stage::several(self.program.arrays.len() + register_count),
+                blocks: (0..self.numbers.len()).map(|step| self.number(step, 0)).collect(),
+                writing,
+            };
             lockstep.for_each_sheet(task, |mut sheets| {
                 if sheets[N - 1].is_column_major() {
                     sheets = sheets.map(Sheet::transposed);
                 }
-                let crosses = sheets.iter().any(|sheet| crosses(*sheet));
-                for (corner, shape) in tiles(sheets[N - 1].shape(), crosses) {
-                    let tile = sheets.map(|sheet| sheet.block(corner, shape));
-                    self.run_tile(&tile[..views.len()], &mut stages, &mut blocks);
+                let (whole, sheets) = (sheets[N - 1].shape(), &sheets[..views.len()]);
+                if self.needs_no_stage(sheets) {
+                    return self.run_tile(sheets, [0, 0], whole, &mut bench);
+                }
+                for (corner, shape) in tiles(whole, sheets.iter().any(|sheet| crosses(*sheet))) {
+                    self.run_tile(sheets, corner, shape, &mut bench);
                 }
             });
+            if writing == Traffic::PastCache {
+                cache::fence();
+            }
         });
     }
 
-    fn run_tile<'t>(&self, tile: &[Sheet<'t>], stages: &mut [Stage], blocks: &mut Vec<Line<'t>>) {
-        let Self { isa, program, computed, .. } = *self;
-        let (arrays, targets) = tile.split_at(program.arrays.len());
-        let shape @ [rows, columns] = targets[0].shape();
-        // The last step may write straight to its output, if nothing is left to do after it.
-        let last = program.steps.len() - 1;
-        let mut direct =
-            targets[0].as_line().filter(|z| z.stride() == 1 && program.results == [last]);
-        let mut written = false;
+    /// Whether one strand takes the arrays, as they lie, straight to the output.
+    fn needs_no_stage(&self, sheets: &[Sheet]) -> bool {
+        let [Pass::Strand(links)] = &self.passes[..] else { return false };
+        let (arrays, targets) = sheets.split_at(self.program.arrays.len());
+        let suits = |line: Line| Stage::suits(line, self.computed);
+        let mut stores = links.iter().filter(|link| link.action == Move::Store);
+        stores
+            .next()
+            .is_some_and(|first| self.direct(first.step, targets[0], self.computed).is_some())
+            && arrays.iter().all(|sheet| sheet.as_line().is_some_and(suits))
+    }
 
-        blocks.clear();
+    /// The output as a step's block, if it can be that and nothing is left to do after the step.
+    fn direct<'t>(&self, step: usize, target: Sheet<'t>, dtype: DType) -> Option<Line<'t>> {
+        let is_last = step == self.program.steps.len() - 1 && self.program.results == [step];
+        target.as_line().filter(|z| is_last && z.stride() == 1 && z.dtype() == dtype)
+    }
+
+    fn number(&self, step: usize, len: usize) -> Line<'_> {
+        let slot = (&raw const self.numbers[step]).cast_mut().cast();
+        // SAFETY: the slot is as wide as any element, and no pass writes to a number.
+        unsafe { Line::from_raw(slot, self.computed, len, 0) }
+    }
+
+    fn run_tile<'t>(
+        &'t self,
+        sheets: &[Sheet<'t>],
+        corner: [usize; 2],
+        shape @ [rows, columns]: [usize; 2],
+        Bench { stages, blocks, writing }: &mut Bench<'t>,
+    ) {
+        let Self { isa, program, computed, .. } = *self;
+        let (arrays, targets) = sheets.split_at(program.arrays.len());
+        let mut staged = |stage: usize, dtype: DType| {
+            // SAFETY: every use below writes the whole block.
+            unsafe { detached(stages[stage].blank(dtype, [1, rows * columns]).row(0)) }
+        };
         for (step, action) in program.steps.iter().enumerate() {
-            let stage = &mut stages[self.registers[step]];
-            let mut blank = |dtype: DType| match direct.take_if(|_| step == last) {
-                Some(z) if z.dtype() == dtype => {
-                    written = true;
-                    z
-                }
-                // SAFETY: every use below writes the whole block.
-                _ => unsafe { detached(stage.blank(dtype, [1, rows * columns]).row(0)) },
-            };
-            let block = match *action {
-                Action::Read(k) => match arrays[k].as_line() {
-                    Some(line) if Stage::suits(line, computed) => line,
-                    _ => {
-                        let block = blank(computed);
-                        convert_sheet(isa, arrays[k], Sheet::folding(block, rows, columns));
+            blocks[step] = match *action {
+                Action::Read(k) => {
+                    let tile = arrays[k].block(corner, shape);
+                    let as_it_lies = tile.as_line().filter(|&line| Stage::suits(line, computed));
+                    as_it_lies.unwrap_or_else(|| {
+                        let block = staged(k, computed);
+                        convert_sheet(isa, tile, Sheet::folding(block, rows, columns));
                         block
-                    }
-                },
-                Action::Number(value) => {
-                    // SAFETY: the one element is written at once.
-                    let slot = unsafe { detached(stage.blank(computed, [1, 1]).row(0)) };
-                    match computed {
-                        DType::F32 => slot.run().set(0, value as f32),
-                        _ => slot.run().set(0, value),
-                    }
-                    slot.repeat_first(rows * columns)
+                    })
                 }
-                Action::Formula(op, [x, y]) => {
-                    let z = blank(if op.formula.is_predicate { DType::Bool } else { computed });
-                    let [x, y] = if op.reversed { [y, x] } else { [x, y] }.map(|k| blocks[k]);
-                    let kernel = op.formula.kernel(computed).expect("all formulas take floats");
-                    kernel(isa, &Block { x, y, z, constants: op.constants });
-                    z
-                }
-                Action::Select(operands) => {
-                    let z = blank(computed);
-                    blend(isa, operands.map(|k| blocks[k]), z);
-                    z
-                }
-                Action::Convert(operand) => {
-                    let z = blank(computed);
-                    convert_line(isa, blocks[operand], z);
-                    z
-                }
+                Action::Number(_) => self.number(step, rows * columns),
+                _ => continue,
             };
-            blocks.push(block);
         }
-        for (&result, &target) in program.results.iter().zip(targets).filter(|_| !written) {
-            convert_sheet(isa, Sheet::folding(blocks[result], shape[0], shape[1]), target);
+
+        let first_target = targets[0].block(corner, shape);
+        let written = Cell::new(false);
+        let mut blank = |step: usize, dtype: DType| {
+            let direct = self.direct(step, first_target, dtype);
+            written.set(direct.is_some());
+            direct.unwrap_or_else(|| staged(arrays.len() + self.registers[step], dtype))
+        };
+        for pass in &self.passes {
+            match *pass {
+                Pass::Single(step) => {
+                    let dtype = if program.is_comparison(step) { DType::Bool } else { computed };
+                    blocks[step] = blank(step, dtype);
+                    self.run_step(step, blocks);
+                }
+                Pass::Strand(ref links) => {
+                    for store in links.iter().filter(|link| link.action == Move::Store) {
+                        blocks[store.step] = blank(store.step, computed);
+                    }
+                    let traffic = if written.get() { *writing } else { self.reading };
+                    // SAFETY: only the output skips the cache. No slot of it is used twice, and the
+                    // task ends with a fence.
+                    unsafe { strand::run(isa, links, blocks, traffic) };
+                }
+            }
+        }
+        for (&result, target) in program.results.iter().zip(targets).filter(|_| !written.get()) {
+            let values = Sheet::folding(blocks[result], rows, columns);
+            convert_sheet(isa, values, target.block(corner, shape));
         }
     }
+
+    fn run_step(&self, step: usize, blocks: &[Line]) {
+        let (isa, z) = (self.isa, blocks[step]);
+        match self.program.steps[step] {
+            Action::Formula(op, [x, y]) => {
+                let [x, y] = if op.reversed { [y, x] } else { [x, y] }.map(|k| blocks[k]);
+                let kernel = op.formula.kernel(self.computed).expect("all formulas take floats");
+                kernel(isa, &Block { x, y, z, constants: op.constants });
+            }
+            Action::Select(operands) => blend(isa, operands.map(|k| blocks[k]), z),
+            Action::Convert(operand) => convert_line(isa, blocks[operand], z),
+            Action::Read(_) | Action::Number(_) => unreachable!("no pass is needed for these"),
+        }
+    }
+}
+
+fn bytes(view: &View) -> usize {
+    view.len().saturating_mul(view.dtype().size())
 }
 
 /// Whether a sheet's neighbours in memory lie in different rows.

@@ -32,13 +32,17 @@ fn grow<'a>(rng: &mut Rng, views: &[View<'a>], shape: &[usize], wide: bool) -> V
         let (a, xs) = known.last().unwrap();
         let (b, ys) = &known[if step < views.len() { step } else { rng.usize(..known.len()) }];
         let (c, zs) = &known[rng.usize(..known.len())];
-        let (expr, formula): (_, fn(f64, f64, f64) -> f64) = match rng.u8(..7) {
+        let (expr, formula): (_, fn(f64, f64, f64) -> f64) = match rng.u8(..11) {
             0 => (a + b, |x, y, _| x + y),
             1 => (b - a, |x, y, _| y - x),
             2 => (-a * b, |x, y, _| -x * y),
             3 => (a.gt(b), |x, y, _| f64::from(x > y)),
             4 => (a.le(b).select(c, a), |x, y, z| if x <= y { z } else { x }),
             5 => (b.select(a, c), |x, y, z| if y != 0.0 { x } else { z }),
+            6 => (b / a, |x, y, _| y / x),
+            7 => (a - b, |x, y, _| x - y),
+            8 if step >= views.len() => (a.square(), |x, _, _| x * x),
+            9 if step >= views.len() => (b.sqrt(), |_, y, _| y.sqrt()),
             _ => (a.abs() / b, |x, y, _| x.abs() / y),
         };
         let value = |i: usize| round(formula(xs[i], ys[i], zs[i]));
@@ -83,6 +87,28 @@ fn a_chain_gives_what_its_formulas_give_one_by_one() {
             last.0.write(isa, &first).unwrap();
         }
         assert_same(&reals(&first), &last.1, trial);
+    }
+}
+
+/// The longest results skip the cache, and begin anywhere in a cache line.
+#[test]
+fn long_chains_write_all_of_their_output_and_nothing_else() {
+    let x: Vec<f32> = (0..(8 << 20) + 77).map(|i| (i % 1009) as f32).collect();
+    let (mut input, mut output) = (x.clone(), vec![0.0f32; x.len() + 16]);
+    for (k, isa) in Isa::available().into_iter().enumerate() {
+        for (len, is_staged) in [(5000, false), (600_001, true), (x.len(), k % 2 == 1)] {
+            let start = 1 + 5 * k;
+            output[..len + 16].fill(-7.0);
+            let source = Expr::of(vector(&mut input[..len]));
+            let first = if is_staged { source.floor() } else { source.clone() };
+            let chain = 1.0 - (first * 0.5 + &source) / 3.0;
+            chain.write(isa, &vector(&mut output[start..start + len])).unwrap();
+
+            let (before, rest) = output[..len + 16].split_at(start);
+            let (found, after) = rest.split_at(len);
+            assert!(before.iter().chain(after).all(|&z| z == -7.0));
+            assert!(found.iter().zip(&x).all(|(&z, &x)| z == 1.0 - (x * 0.5 + x) / 3.0));
+        }
     }
 }
 
