@@ -13,7 +13,7 @@ else
 endif
 RUN := $(GRADLE) --console=plain
 
-.PHONY: demo poisson test spark dist install bench speed-up chart test-neon test-avx512 ops-page format lock clean
+.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-neon test-avx512 ops-page format lock clean
 
 demo: $(FETCH)
 	@$(RUN) --quiet :digits:run
@@ -33,8 +33,16 @@ dist: $(FETCH)
 install: $(FETCH)
 	$(RUN) publishToMavenLocal
 
+# For example: make release PLATFORMS='linux-x86_64 mac-aarch64'
+release: $(FETCH)
+	$(RUN) -Pplatforms='$(or $(PLATFORMS),all)' release
+
+# Uses what `make release` has published, as programs outside this checkout would.
+test-release: $(FETCH)
+	GRADLE='$(if $(filter ./%,$(GRADLE)),$(abspath $(GRADLE)),$(GRADLE))' tests/consumer/run $(CHECKS)
+
 bench: $(FETCH)
-	tests/benchmarks/with-peers $(RUN) -Pchart cargoBench :benchmarks:run :benchmarks:speedUp :benchmarks:threads :benchmarks:fusion :benchmarks:vectorMath
+	tests/benchmarks/with-peers $(RUN) -Pchart cargoBench :benchmarks:run :benchmarks:speedUp :benchmarks:startUp :benchmarks:threads :benchmarks:fusion :benchmarks:vectorMath
 
 # For example: make speed-up CASES='level1-small blas-small/32'
 speed-up: $(FETCH)
