@@ -1,0 +1,2 @@
+/** The manual's code samples and links. */
+package org.nd4jrust.manual;
