@@ -1,17 +1,13 @@
 package org.nd4jrust.benchmarks;
 
-import java.util.concurrent.TimeUnit;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.CompilerControl;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** The dense reductions on the JDK's Vector API, for lengths that divide by four vectors. */
-@Fork(value = 1, jvmArgs = "--add-modules=jdk.incubator.vector")
-@Warmup(iterations = 8, time = 60, timeUnit = TimeUnit.MILLISECONDS)
 public class OnVectorApi extends VectorMathBenchmark {
   private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
   private static final int LANES = SPECIES.length();
@@ -59,7 +55,8 @@ public class OnVectorApi extends VectorMathBenchmark {
         });
   }
 
-  /** It needs a JVM that sees only one step. With several, the vectors become objects. */
+  /** Unless it is inlined, so that the step is known, the vectors become objects. */
+  @CompilerControl(CompilerControl.Mode.INLINE)
   private float fold(boolean isMaximum, Step step) {
     FloatVector a = FloatVector.zero(SPECIES);
     if (accumulators == 1) {

@@ -19,7 +19,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(0)
 @Warmup(iterations = 5, time = 20, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 5, time = 10, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 2, time = 2, timeUnit = TimeUnit.MILLISECONDS)
 public abstract class VectorMathBenchmark {
   /** Leaves values as they are, so that about half stay above the threshold. */
   static final float TINY = 1e-12f;

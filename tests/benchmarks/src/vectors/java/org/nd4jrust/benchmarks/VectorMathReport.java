@@ -17,8 +17,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Sets VectorMath against plain loops and the Vector API. The arguments are lengths, and a pattern
  * for the routines.
  *
- * <p>Our routines and the loops share one JVM for each length. One for each benchmark would spend
- * most of the time starting.
+ * <p>The contenders share one JVM for each length, and take many short turns, so that a slow spell
+ * of the host hits them all. Each keeps its best iteration.
  */
 public final class VectorMathReport {
   private static final List<String> LENGTHS =
@@ -26,6 +26,8 @@ public final class VectorMathReport {
 
   /** The Vector API's target holds from this length. */
   private static final int LONG = 1024;
+
+  private static final int TURNS = 12;
 
   private VectorMathReport() {}
 
@@ -59,7 +61,7 @@ public final class VectorMathReport {
           "length " + length,
           new ProcessBuilder(command),
           line -> {
-            // JMH also passes on the warnings of the JVMs that it starts.
+            // JMH prints warnings too.
             String[] columns = line.split(" ");
             if (columns.length == 3) {
               table.add(length + "/" + columns[0], columns[1], Double.parseDouble(columns[2]));
@@ -72,24 +74,28 @@ public final class VectorMathReport {
   /** Prints the routine, the contender and its best iteration, for each benchmark at one length. */
   static final class OneLength {
     public static void main(String[] arguments) throws RunnerException {
-      // A routine's contenders run one after another, so that a slow spell of the host hits them
-      // all.
       for (String routine :
           Stream.of(OnVectorMath.class.getDeclaredMethods())
               .map(Method::getName)
               .sorted()
               .toArray(String[]::new)) {
         if (routine.matches(arguments[1])) {
-          measure(routine, arguments[0]);
+          for (int turn = 0; turn < TURNS; turn++) {
+            measure(routine, arguments[0], turn > 0);
+          }
         }
       }
     }
 
-    private static void measure(String routine, String length) throws RunnerException {
+    private static void measure(String routine, String length, boolean isWarm)
+        throws RunnerException {
       String peers = Integer.parseInt(length) < LONG ? "" : "|VectorApi";
       OptionsBuilder options = new OptionsBuilder();
       options.include("On(VectorMath|PlainLoops" + peers + ")\\." + routine + "$");
       options.param("n", length).shouldFailOnError(true).verbosity(VerboseMode.SILENT);
+      if (isWarm) {
+        options.warmupIterations(0);
+      }
       for (RunResult result : new Runner(options.build()).run()) {
         String name = result.getParams().getBenchmark();
         String who =
