@@ -3,9 +3,12 @@
 //! The entries are private to Java wrappers that check every range. A pin costs as much as several
 //! hundred elements, so an input that is the very range of another operand arrives as null.
 
+use std::panic::catch_unwind;
+
 use jni::EnvUnowned;
 use jni::sys::{jarray, jboolean};
-use nd4j_array::Result;
+use nd4j_array::{DType, Line, Result};
+use nd4j_kernels::dispatch;
 use nd4j_vectors::matrix;
 use nd4j_vectors::reduce::Reduction;
 use nd4j_vectors::sparse::{self, Sparse};
@@ -76,9 +79,9 @@ entry! {
 }
 
 entry! {
-    fn NativeVectors.reduce(
+    fn NativeVectors.reduceLong(
         env, routine: i32, n: i32, centre: f32, x: jarray, x_at: i32, y: jarray, y_at: i32,
-    ) -> f64 {
+    ) -> f32 {
         let (x, y) = (range!(env, f32: x, x_at, n), range!(env, y?, y_at, n));
         guard(&mut env, "VectorMath", || {
             let (reduction, mut result) = (REDUCTIONS[routine as usize], 0.0);
@@ -87,8 +90,50 @@ entry! {
                 let part = reduction.run(isa(), centre, x.run(), y.as_ref().unwrap_or(&x).run());
                 result = if at == 0 { part } else { reduction.combiner()(result, part) };
             }
-            Ok(result)
+            Ok(result as f32)
         })
+    }
+}
+
+entry! {
+    fn NativeVectors.reduceShort(
+        env, routine: i32, n: i32, centre: f32, x: jarray, x_at: i32, y: jarray, y_at: i32,
+    ) -> f32 {
+        let (x, y) = (range!(env, f32: x, x_at, n), range!(env, y?, y_at, n));
+        guard(&mut env, "VectorMath", || {
+            let (reduction, isa) = (REDUCTIONS[routine as usize], isa());
+            let (x, y) = (x.lend(false)?, lend(y, 0, x.len(), false)?);
+            Ok(reduction.run_here(isa, centre, x.run(), y.as_ref().unwrap_or(&x).run()) as f32)
+        })
+    }
+}
+
+/// `reduceShort` for a caller that holds the arrays still by itself. It cannot throw, so a panic
+/// gives NaN.
+///
+/// # Safety
+/// Both arrays must hold `n` elements from their offsets on.
+unsafe extern "C" fn reduce_in_place(
+    routine: i32,
+    n: i32,
+    centre: f32,
+    x: *mut f32,
+    x_at: i32,
+    y: *mut f32,
+    y_at: i32,
+) -> f32 {
+    let run = |array: *mut f32, at: i32| {
+        // SAFETY: passed on from the caller.
+        unsafe { Line::from_raw(array.add(at as usize).cast(), DType::F32, n as usize, 1) }.run()
+    };
+    let reduce =
+        || REDUCTIONS[routine as usize].run_here(isa(), centre, run(x, x_at), run(y, y_at));
+    catch_unwind(reduce).map_or(f32::NAN, |result| result as f32)
+}
+
+entry! {
+    fn NativeVectors.addressOfReduce(_env) -> i64 {
+        (reduce_in_place as *const ()).expose_provenance() as i64
     }
 }
 
@@ -150,8 +195,10 @@ entry! {
         guard(&mut env, "sdcaL1UpdateSparse", || {
             for_checked(indices, v.len(), |at, indices| {
                 let values = values.slice(at, indices.run().len()).lend(false)?;
-                let (v, w) = (v.lend(true)?, w.lend(true)?);
-                Sparse::new(values.run(), indices.run()).sdca(p, threshold, v.run(), w.run())
+                let (values, v, w) = (&values, &v.lend(true)?, &w.lend(true)?);
+                dispatch!(isa(), _simd => {
+                    Sparse::new(values.run(), indices.run()).sdca(p, threshold, v.run(), w.run())
+                })
             })
         });
     }

@@ -40,9 +40,6 @@ impl Reduction {
     #[inline(always)]
     pub fn run(self, isa: Isa, centre: f32, x: Run<f32>, y: Run<f32>) -> f64 {
         let len = x.len();
-        if len <= TASK {
-            return self.run_here(isa, centre, x, y);
-        }
         let task = move |task| {
             let (at, count) = part(len, TASK, task);
             self.run_here(isa, centre, x.slice(at, count), y.slice(at, count))
@@ -60,7 +57,9 @@ impl Reduction {
         }
     }
 
-    fn run_here(self, isa: Isa, c: f32, x: Run<f32>, y: Run<f32>) -> f64 {
+    /// [`Self::run`] on this thread. Inlining spares a short call the copies of its runs.
+    #[inline(always)]
+    pub fn run_here(self, isa: Isa, c: f32, x: Run<f32>, y: Run<f32>) -> f64 {
         macro_rules! by {
             (|$sum:ident, $x:ident, $y:pat_param| $formula:expr) => {
                 dispatch!(isa, simd => sum(simd, x, y, #[inline(always)] |$sum, $x, $y| $formula))
@@ -72,7 +71,8 @@ impl Reduction {
             Self::Squares => by!(|sum, x, _| (x - c).mul_add(x - c, sum)),
             Self::Magnitudes if c == 0.0 => by!(|sum, x, _| sum + x.abs()),
             Self::Magnitudes => by!(|sum, x, _| sum + (x - c).abs()),
-            Self::Greatest => dispatch!(isa, simd => greatest(simd, c, x)),
+            Self::Greatest if c == 0.0 => dispatch!(isa, simd => greatest(simd, 0.0, x)).into(),
+            Self::Greatest => dispatch!(isa, simd => greatest(simd, c, x)).into(),
             Self::Products => dispatch!(isa, simd => dot(simd, x, y)),
             Self::SquaredGaps => by!(|sum, x, y| (x - y).mul_add(x - y, sum)),
         }
@@ -109,21 +109,37 @@ fn sum<S: Cpu>(
     total.reduce_sum()
 }
 
-/// Magnitudes order as their bits do, and NaNs lie above them all.
+/// Magnitudes order as their bits do, and NaNs lie above them all. An element may be seen twice,
+/// so whole vectors at both ends cover what the aligned ones between them leave.
 #[inline(always)]
-fn greatest<S: Cpu>(simd: S, centre: f32, x: Run<f32>) -> f64 {
-    let ring = ring(
-        simd,
-        x,
-        x,
-        #[inline(always)]
-        |most, x, _| S::f32s::from_bits(most.to_bits().max((x - centre).abs().to_bits())),
-    );
-    let mut most = S::u32s::splat(simd, 0);
-    for vector in ring {
-        most = most.max(vector.to_bits());
+fn greatest<S: Cpu>(simd: S, centre: f32, x: Run<f32>) -> f32 {
+    /// A comparison is quicker than a sum, so fewer vectors hide its latency.
+    const CHAINS: usize = 4;
+    assert_in_step(&[x]);
+    let (n, lanes) = (x.len(), S::f32s::LEN);
+    if n < lanes {
+        let most = (0..n).map(|k| (x.get(k) - centre).abs().to_bits()).max();
+        return f32::from_bits(most.unwrap_or(0));
     }
-    f32::from_bits(most.reduce_max()).into()
+    let magnitudes = {
+        #[inline(always)]
+        // SAFETY: the run is contiguous, and every call keeps `at + lanes` within `n`.
+        |at| (unsafe { load(simd, x, at, lanes) } - centre).abs().to_bits()
+    };
+    let mut most = [magnitudes(0); CHAINS];
+    most[0] = magnitudes(n - lanes);
+    let mut at = misalignment::<S>(x);
+    while n - at >= CHAINS * lanes {
+        for vector in &mut most {
+            *vector = (*vector).max(magnitudes(at));
+            at += lanes;
+        }
+    }
+    for (k, vector) in most.iter_mut().enumerate().skip(1) {
+        *vector = (*vector).max(magnitudes((at + (k - 1) * lanes).min(n - lanes)));
+    }
+    let [a, b, c, d] = most;
+    f32::from_bits(a.max(b).max(c.max(d)).reduce_max())
 }
 
 /// Adds neighbouring terms to neighbouring lanes, from a lane that depends on the address of `x`.
@@ -165,13 +181,22 @@ fn ring<S: Cpu>(
             at += lanes;
         }
     }
-    for vector in &mut ring {
-        if n - at < lanes {
-            *vector = short_step(*vector, at, n - at);
-            break;
-        }
-        *vector = step(*vector, at, lanes);
-        at += lanes;
+    // Turning the ring brings the next vector to the front. An index would send them all to memory.
+    macro_rules! turn_by {
+        ($($count:literal)*) => {$(
+            if n - at >= $count * lanes {
+                let old = ring;
+                for (k, vector) in ring.iter_mut().enumerate() {
+                    *vector = old[(k + $count) % WAYS];
+                    if k + $count >= WAYS {
+                        *vector = step(*vector, at, lanes);
+                        at += lanes;
+                    }
+                }
+            }
+        )*};
     }
+    turn_by!(4 2 1);
+    ring[0] = short_step(ring[0], at, n - at);
     ring
 }

@@ -17,16 +17,17 @@ final class Crossover {
   static final int SDCA = 128;
   static final int SUM = 160;
   static final int PAIRED_SUM = 208;
-  static final int MAXIMUM = 256;
+  static final int MAXIMUM = 192;
 
   /** These two count indices. */
   static final int SPARSE_SDCA = 512;
 
   static final int ZEROED_ITEMS = 256;
 
-  /** A product runs natively if its matrix has both this many items and this many columns. */
-  static final int MATRIX = 320;
+  /** A product runs natively if its matrix has both so many items and so many columns. */
+  static final int MATRIX = 480;
 
+  static final int TRANSPOSED_MATRIX = 320;
   static final int MATRIX_COLUMNS = 12;
 
   private Crossover() {}

@@ -11,18 +11,33 @@ final class Matrices {
 
   static void times(
       float[] m, int mAt, int rows, int columns, float[] x, int xAt, float[] y, int yAt) {
+    if (repaysCall(rows, columns) || columns >= Crossover.PAIRED_SUM || m == y || x == y) {
+      timesInAnyCase(m, mAt, rows, columns, x, xAt, y, yAt);
+    } else {
+      timesInJava(m, mAt, rows, columns, x, xAt, y, yAt);
+    }
+  }
+
+  /** It stands apart so that it can be inlined, where the offsets of whole arrays vanish. */
+  private static void timesInJava(
+      float[] m, int mAt, int rows, int columns, float[] x, int xAt, float[] y, int yAt) {
+    for (int i = 0; i < rows; i++) {
+      float sum = 0;
+      for (int j = 0; j < columns; j++) {
+        sum += m[mAt + i * columns + j] * x[xAt + j];
+      }
+      y[yAt + i] = sum;
+    }
+  }
+
+  private static void timesInAnyCase(
+      float[] m, int mAt, int rows, int columns, float[] x, int xAt, float[] y, int yAt) {
     if (overlap(m, mAt, rows * columns, y, yAt, rows) || overlap(x, xAt, columns, y, yAt, rows)) {
       float[] apart = new float[rows];
       times(m, mAt, rows, columns, x, xAt, apart, 0);
       System.arraycopy(apart, 0, y, yAt, rows);
     } else if (columns < Crossover.PAIRED_SUM && !repaysCall(rows, columns)) {
-      for (int i = 0; i < rows; i++, mAt += columns) {
-        float sum = 0;
-        for (int j = 0; j < columns; j++) {
-          sum += m[mAt + j] * x[xAt + j];
-        }
-        y[yAt + i] = sum;
-      }
+      timesInJava(m, mAt, rows, columns, x, xAt, y, yAt);
     } else if (repaysCall(rows, columns) && columns <= NativeVectors.MOST_COLUMNS) {
       NativeVectors.times(m, mAt, rows, columns, x, xAt, y, yAt);
     } else {
@@ -42,7 +57,7 @@ final class Matrices {
       return;
     }
     Arrays.fill(y, yAt, yAt + columns, 0);
-    if (repaysCall(rows, columns)) {
+    if (columns >= Crossover.MATRIX_COLUMNS && rows * columns >= Crossover.TRANSPOSED_MATRIX) {
       NativeVectors.addRows(m, mAt, rows, columns, x, xAt, y, yAt);
       return;
     }

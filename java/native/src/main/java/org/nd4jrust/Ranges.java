@@ -1,6 +1,7 @@
 package org.nd4jrust;
 
 import java.util.Locale;
+import java.util.Objects;
 
 /** The checks of {@link VectorMath}. Each is small enough to be inlined, and throws out of line. */
 final class Ranges {
@@ -34,11 +35,13 @@ final class Ranges {
     }
   }
 
+  /** The JIT compiler makes one comparison of the JDK's check, and two of any other. */
   static int index(String routine, int index, int length) {
-    if (index < 0 || index >= length) {
+    try {
+      return Objects.checkIndex(index, length);
+    } catch (IndexOutOfBoundsException outside) {
       throw wrongIndex(routine, index, length);
     }
-    return index;
   }
 
   static void indices(String routine, int[] indices, int offset, int count, int length) {

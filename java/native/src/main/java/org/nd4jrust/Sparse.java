@@ -20,42 +20,54 @@ final class Sparse {
 
   static float dot(
       float[] dense, int denseAt, int length, float[] values, int[] indices, int at, int n) {
-    int plain = n > MOST_IN_FLOAT ? n & 3 : n;
+    if (n > MOST_IN_FLOAT) {
+      Ranges.indices("dotSparse", indices, at, n, length);
+      return longDot(dense, denseAt, values, indices, at, n);
+    }
     float sum = 0;
-    for (int k = at; k < at + plain; k++) {
-      sum += term(dense, denseAt, length, values[k], indices[k]);
+    for (int k = at; k < at + n; k++) {
+      sum += dense[denseAt + Ranges.index("dotSparse", indices[k], length)] * values[k];
     }
-    if (plain == n) {
-      return sum;
-    }
-    // Terms are widened in fours, since widening each would cost more than its product.
-    double wide = sum;
-    for (int k = at + plain; k < at + n; k += 4) {
-      float first = term(dense, denseAt, length, values[k], indices[k]);
-      float second = term(dense, denseAt, length, values[k + 1], indices[k + 1]);
-      float third = term(dense, denseAt, length, values[k + 2], indices[k + 2]);
-      float fourth = term(dense, denseAt, length, values[k + 3], indices[k + 3]);
-      wide += (first + second) + (third + fourth);
-    }
-    return (float) wide;
+    return sum;
   }
 
-  private static float term(float[] dense, int denseAt, int length, float value, int index) {
-    return dense[denseAt + Ranges.index("dotSparse", index, length)] * value;
+  /** On whole arrays, where the JVM's own check of each index is the one that is needed. */
+  static float dot(float[] dense, float[] values, int[] indices) {
+    try {
+      return trustingDot(dense, 0, values, indices, 0, values.length);
+    } catch (ArrayIndexOutOfBoundsException outside) {
+      return dot(dense, 0, dense.length, values, indices, 0, values.length);
+    }
   }
 
-  /** A dot product whose indices have been checked. A long one is cut in halves. */
+  /** A dot product whose indices have been checked. */
   static float trustingDot(
       float[] dense, int denseAt, float[] values, int[] indices, int at, int n) {
     if (n > MOST_IN_FLOAT) {
-      return trustingDot(dense, denseAt, values, indices, at, n / 2)
-          + trustingDot(dense, denseAt, values, indices, at + n / 2, n - n / 2);
+      return longDot(dense, denseAt, values, indices, at, n);
     }
     float sum = 0;
     for (int k = at; k < at + n; k++) {
       sum += dense[denseAt + indices[k]] * values[k];
     }
     return sum;
+  }
+
+  /** Two sums do not wait for each other. They are widened now and then, since that is slow. */
+  private static float longDot(
+      float[] dense, int denseAt, float[] values, int[] indices, int at, int n) {
+    int end = at + (n & -2);
+    double total = n % 2 == 0 ? 0 : dense[denseAt + indices[end]] * values[end];
+    for (int k = at; k < end; ) {
+      float even = 0;
+      float odd = 0;
+      for (int stop = k + Math.min(end - k, 2 * MOST_IN_FLOAT); k < stop; k += 2) {
+        even += dense[denseAt + indices[k]] * values[k];
+        odd += dense[denseAt + indices[k + 1]] * values[k + 1];
+      }
+      total += even + odd;
+    }
+    return (float) total;
   }
 
   static void addScale(

@@ -410,8 +410,8 @@ public final class VectorMath {
 
   /** Σ dense[index]·value. */
   public static float dotSparse(float[] dense, float[] values, int[] indices) {
-    int count = exactly("dotSparse", "indices", indices.length, values.length);
-    return Sparse.dot(dense, 0, dense.length, values, indices, 0, count);
+    exactly("dotSparse", "indices", indices.length, values.length);
+    return Sparse.dot(dense, values, indices);
   }
 
   /**

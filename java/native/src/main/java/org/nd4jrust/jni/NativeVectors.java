@@ -13,6 +13,9 @@ public final class NativeVectors {
   /** The most columns for {@link #times}, which holds up the collector for a whole row at least. */
   public static final int MOST_COLUMNS = 1 << 14;
 
+  /** The longest reduction that is done in one piece, on the calling thread. */
+  private static final int SHORT = 1 << 14;
+
   /** What {@link #update} computes, in the order of the native table. */
   public enum Update {
     /** z = x + a. */
@@ -87,7 +90,18 @@ public final class NativeVectors {
   public static float reduce(
       Reduction routine, int n, float centre, float[] x, int xAt, float[] y, int yAt) {
     checkFromIndexSize(xAt, n, x.length);
-    return (float) reduce(routine.ordinal(), n, centre, x, xAt, unlessSame(n, y, yAt, x, xAt), yAt);
+    float[] other = unlessSame(n, y, yAt, x, xAt);
+    if (n > SHORT) {
+      return reduceLong(routine.ordinal(), n, centre, x, xAt, other, yAt);
+    }
+    if (Downcall.EXISTS) {
+      float result = Downcall.reduce(routine.ordinal(), n, centre, x, xAt, y, yAt);
+      // A NaN may stand for a failure, which only JNI can throw.
+      if (!Float.isNaN(result)) {
+        return result;
+      }
+    }
+    return reduceShort(routine.ordinal(), n, centre, x, xAt, other, yAt);
   }
 
   private static float[] unlessSame(int n, float[] array, int at, float[] other, int otherAt) {
@@ -156,8 +170,14 @@ public final class NativeVectors {
       float[] z,
       int zAt);
 
-  private static native double reduce(
+  private static native float reduceLong(
       int routine, int n, float centre, float[] x, int xAt, float[] y, int yAt);
+
+  private static native float reduceShort(
+      int routine, int n, float centre, float[] x, int xAt, float[] y, int yAt);
+
+  /** A C function with the parameters of {@link #reduceShort}, whose y may not be null. */
+  static native long addressOfReduce();
 
   private static native void multiply(
       boolean transposed,
