@@ -13,7 +13,7 @@ else
 endif
 RUN := $(GRADLE) --console=plain
 
-.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-neon test-avx512 ops-page format lock clean
+.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-neon test-avx512 ops-page ptx stand-in format lock clean
 
 demo: $(FETCH)
 	@$(RUN) --quiet :digits:run
@@ -61,8 +61,14 @@ test-avx512:
 ops-page: $(FETCH)
 	$(RUN) :differential:test --tests '*OpsPageTest' -Dnd4jrust.rewrite=true
 
+ptx: $(FETCH)
+	$(RUN) ptx
+
+stand-in: $(FETCH)
+	$(RUN) standIn
+
 format: $(FETCH)
-	$(RUN) cargoFormat spotlessApply pythonFormat
+	$(RUN) cargoFormat spotlessApply pythonFormat standInFormat
 
 lock: $(FETCH)
 	$(RUN) --quiet --write-locks buildEnvironment lock >/dev/null
