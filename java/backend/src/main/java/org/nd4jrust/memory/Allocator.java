@@ -11,7 +11,6 @@ import org.bytedeco.javacpp.Pointer;
 public final class Allocator {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long LARGEST = 1L << 48;
-  private static final long PAGE = 4096;
 
   /** How long after a collection its references may still be on their way. */
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
@@ -29,11 +28,12 @@ public final class Allocator {
 
   private final Collector collector = new Collector(this::reclaim);
   private final Arena arena = new Arena();
+  private final Prices prices = new Prices();
   private long inUse;
   private long inSlabs;
   private boolean slabsArePinned;
 
-  /** This much may always be allocated between two collections. */
+  /** This much may be allocated between two collections. */
   private long allowance = allowanceFor(0);
 
   private long threshold = allowance;
@@ -41,6 +41,8 @@ public final class Allocator {
 
   /** The time, to within the janitor's period. Reading the clock for each chunk would cost more. */
   private long now = collectedAt;
+
+  private long issuedAt = now;
 
   private long limit = bytesIn(0, "org.bytedeco.javacpp.maxBytes", "org.bytedeco.javacpp.maxbytes");
 
@@ -110,21 +112,44 @@ public final class Allocator {
       throw new OutOfMemoryError("cannot allocate " + bytes + " bytes off-heap");
     }
     // Operands at equal offsets in their pages do not disturb one another's loads and stores.
-    long grain = bytes < 4 * PAGE ? Slab.CACHE_LINE : PAGE;
+    long grain = bytes < 4 * Arena.PAGE ? Slab.CACHE_LINE : Arena.PAGE;
     long size = Math.max(grain, bytes + grain - 1 & -grain);
     Block block;
+    Chunk warm;
+    boolean priced;
     synchronized (this) {
       makeRoom(size);
-      Chunk chunk = arena.takeWarm(size);
-      if (chunk == null) {
-        return issue(fresh(size), slab);
-      }
-      block = issue(chunk, slab);
+      warm = recycled(size);
+      priced = warm == null && mayCollectEarly();
+      block = issue(warm != null ? warm : fresh(size), slab);
     }
-    if (zeroed) {
+    if (priced) {
+      prices.touch(block);
+    } else if (warm != null && zeroed) {
       Span.bytesOf(block, block.address, bytes).fill(0L);
     }
     return block;
+  }
+
+  /** A warm chunk, if there is one, or if a collection is worth its price and frees one. */
+  private Chunk recycled(long size) {
+    Chunk chunk = arena.takeWarm(size);
+    if (chunk == null
+        && mayCollectEarly()
+        && prices.favourCollection(System.nanoTime() - collectedAt)) {
+      collect();
+      threshold = thresholdFor(inUse + size);
+      chunk = arena.takeWarm(size);
+    }
+    return chunk;
+  }
+
+  /**
+   * Whether the least allowance is spent. One that the user has fixed is always granted in full.
+   */
+  private boolean mayCollectEarly() {
+    long live = threshold - allowance;
+    return FIXED_ALLOWANCE == 0 && inUse - live >= Math.max(LEAST_ALLOWANCE, live);
   }
 
   /** Takes back a block whose lease has ended. Stale views still keep its mapping. */
@@ -139,7 +164,7 @@ public final class Allocator {
 
   private void makeRoom(long size) {
     collector.drain();
-    if (inUse + size <= ceiling()) {
+    if (inUse + size <= capped(threshold)) {
       return;
     }
     // What is in use now is all that a collection could win back.
@@ -175,24 +200,28 @@ public final class Allocator {
   }
 
   private void collect() {
+    long start = System.nanoTime();
     collector.collect();
     allowance =
         allowanceFor(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
     slabsArePinned = inSlabs > MOST_PINNED;
     collectedAt = System.nanoTime();
     now = collectedAt;
+    prices.collected(collectedAt - start);
   }
 
   private boolean exceedsLimit(long size) {
     return limit > 0 && inUse + size > limit;
   }
 
-  private long ceiling() {
-    return limit > 0 ? Math.min(limit, threshold) : threshold;
+  private long capped(long bytes) {
+    return limit > 0 ? Math.min(limit, bytes) : bytes;
   }
 
   private Chunk fresh(long size) {
-    arena.trim(ceiling() - inUse - size, now);
+    // Mixed sizes always leave gaps. Without room for those, every round would move to new pages.
+    arena.trimHugePages(capped(threshold + threshold / 8) - inUse - size, now);
+    arena.trim(capped(threshold + threshold / 4) - inUse - size, now);
     Chunk chunk = arena.takeCold(size);
     if (chunk == null) {
       collect();
@@ -212,6 +241,7 @@ public final class Allocator {
     Block block = new Block(chunk);
     chunk.watch = new Chunk.Watch(block, chunk, collector.unreachable);
     chunk.slab = slab;
+    issuedAt = now;
     inUse += chunk.bytes;
     inSlabs += slab ? chunk.bytes : 0;
     return block;
@@ -232,7 +262,7 @@ public final class Allocator {
     }
   }
 
-  /** Returns memory to the system when the program has stopped allocating. */
+  /** Returns memory that the program has stopped using to the system. */
   private void tidyForever() {
     while (true) {
       LockSupport.parkNanos(IDLE_NANOS / 10);
@@ -241,7 +271,10 @@ public final class Allocator {
       synchronized (this) {
         now = System.nanoTime();
         collector.drain();
-        arena.trim(0, now - IDLE_NANOS);
+        arena.trimHugePages(0, now - IDLE_NANOS);
+        if (now - issuedAt >= IDLE_NANOS) {
+          arena.trim(0, now - IDLE_NANOS);
+        }
         threshold = Math.min(threshold, thresholdFor(inUse + arena.warmBytes()));
       }
     }

@@ -8,8 +8,10 @@ import java.util.Set;
  * was written there, or cold: zero, and several times dearer to touch. Not thread-safe.
  */
 final class Arena {
+  static final long PAGE = 4096;
+  static final long HUGE_PAGE = 2L << 20;
+
   private static final long MAPPING_BYTES = 128L << 20;
-  private static final long HUGE_PAGE = 2L << 20;
 
   private final Pool warm = new Pool();
   private final Pool cold = new Pool();
@@ -48,22 +50,55 @@ final class Arena {
   }
 
   /**
-   * Returns pages to the system until only {@code bytes} are warm, sparing those that came back
-   * after {@code deadline}. Small chunks go first, since they can serve the fewest requests.
+   * Returns whole huge pages to the system until only {@code bytes} are warm, sparing those that
+   * came back after {@code deadline}. Small chunks go first, since they serve the fewest requests.
+   */
+  void trimHugePages(long bytes, long deadline) {
+    release(warm.firstFrom(HUGE_PAGE), HUGE_PAGE, bytes, deadline);
+  }
+
+  /**
+   * The same for any range. It is a last resort: the holes keep warm neighbours from merging, and
+   * Linux slowly fills them again to make huge pages.
    */
   void trim(long bytes, long deadline) {
-    for (Chunk next, chunk = warm.first(); chunk != null && warm.bytes() > bytes; chunk = next) {
+    release(warm.firstFrom(Slab.CACHE_LINE), 1, bytes, deadline);
+  }
+
+  private void release(Chunk first, long grain, long bytes, long deadline) {
+    for (Chunk next, chunk = first; chunk != null && warm.bytes() > bytes; chunk = next) {
       next = warm.after(chunk);
-      boolean whole = isAllThatIsWarm(chunk);
-      if (chunk.idleSince - deadline <= 0
-          && (chunk.mapping.discard(chunk.address, chunk.bytes) || whole)) {
-        Chunk merged = cold.add(warm.remove(chunk), 0);
-        if (whole) {
-          // It is unmapped once the views of closed arrays have gone too.
-          mappings.remove(cold.remove(merged));
-        }
+      if (chunk.idleSince - deadline <= 0) {
+        release(chunk, grain);
       }
     }
+  }
+
+  /** Returns the part of a warm chunk that lies in wholly free, aligned units of this size. */
+  private void release(Chunk chunk, long grain) {
+    if (isAllThatIsWarm(chunk)) {
+      chunk.mapping.discard(chunk.address, chunk.bytes);
+      // It is unmapped once the views of closed arrays have gone too.
+      mappings.remove(cold.remove(cold.add(warm.remove(chunk), 0)));
+      return;
+    }
+    long start = Math.max(chunk.address, coldOr(chunk, chunk.below).address + grain - 1 & -grain);
+    long end = Math.min(chunk.end(), coldOr(chunk, chunk.above).end() & -grain);
+    if (start < end && chunk.mapping.discard(start, end - start)) {
+      Chunk freed = warm.remove(chunk);
+      if (end < chunk.end()) {
+        warm.add(chunk.split(end - chunk.address), chunk.idleSince);
+      }
+      if (start > chunk.address) {
+        freed = chunk.split(start - chunk.address);
+        warm.add(chunk, chunk.idleSince);
+      }
+      cold.add(freed, 0);
+    }
+  }
+
+  private Chunk coldOr(Chunk chunk, Chunk neighbour) {
+    return neighbour != null && neighbour.pool == cold ? neighbour : chunk;
   }
 
   /** Whether the rest of its mapping is cold. */

@@ -37,6 +37,10 @@ final class Chunk {
     this.bytes = bytes;
   }
 
+  long end() {
+    return address + bytes;
+  }
+
   /** Keeps the first {@code size} bytes, and returns the rest. */
   Chunk split(long size) {
     Chunk rest = new Chunk(mapping, address + size, bytes - size);

@@ -79,17 +79,17 @@ final class Pool {
     return chunk;
   }
 
-  /** The first chunk in order of size, smallest first, or null. */
-  Chunk first() {
-    return firstFrom(0);
+  /** The first chunk in order of size, from this power of two up, or null. */
+  Chunk firstFrom(long size) {
+    return firstFromList(listOf(size));
   }
 
   /** The one that follows in that order, or null. */
   Chunk after(Chunk chunk) {
-    return chunk.older != null ? chunk.older : firstFrom(listOf(chunk.bytes) + 1);
+    return chunk.older != null ? chunk.older : firstFromList(listOf(chunk.bytes) + 1);
   }
 
-  private Chunk firstFrom(int list) {
+  private Chunk firstFromList(int list) {
     int found = occupied.nextSetBit(list);
     return found < 0 ? null : newest[found];
   }

@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -24,12 +27,8 @@ class FootprintTest {
   private static final long MB = 1_000_000;
 
   private static void assertPeakResidentBelow(long bytes) throws IOException {
-    String peak =
-        Files.readAllLines(Path.of("/proc/self/status")).stream()
-            .filter(line -> line.startsWith("VmHWM:"))
-            .findFirst()
-            .orElseThrow();
-    assertTrue(Long.parseLong(peak.replaceAll("\\D", "")) * 1024 < bytes, peak);
+    long peak = Resident.peak();
+    assertTrue(peak < bytes, peak + " bytes");
   }
 
   static final class Loop {
@@ -69,6 +68,35 @@ class FootprintTest {
   @EnabledOnOs(OS.LINUX)
   void memoryOfOneSizeServesAnother() throws Exception {
     ChildJvm.succeeds(GrowingSizes.class, "-Xmx128m");
+  }
+
+  /** Addresses stand for resident memory, since Linux fills any huge page that is partly in use. */
+  static final class MixedSizes {
+    private static final int HUGE_PAGE_BITS = 21;
+
+    public static void main(String[] arguments) {
+      Random random = new Random(1);
+      INDArray[] kept = new INDArray[64];
+      Set<Long> hugePages = new HashSet<>();
+      for (int step = 0; step < 40_000; step++) {
+        long bytes = (long) Math.pow(2, 15 + 7 * random.nextDouble());
+        INDArray array = Nd4j.createUninitialized(DataType.INT8, bytes);
+        long first = array.data().address();
+        LongStream.rangeClosed(first >> HUGE_PAGE_BITS, first + bytes - 1 >> HUGE_PAGE_BITS)
+            .forEach(hugePages::add);
+        if (bytes < 100_000 && random.nextInt(8) == 0) {
+          kept[random.nextInt(kept.length)] = array;
+        }
+      }
+      Reference.reachabilityFence(kept);
+      long spread = (long) hugePages.size() << HUGE_PAGE_BITS;
+      assertTrue(spread < 250 * MB, spread + " bytes");
+    }
+  }
+
+  @Test
+  void mixedSizesDoNotWanderOverEverMorePages() throws Exception {
+    ChildJvm.succeeds(MixedSizes.class, "-Dnd4jrust.gcThreshold=192m", "-XX:+UseSerialGC");
   }
 
   static final class Shapes {
