@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 /** A finished run of a class's {@code main} in a JVM of its own. */
 public final class ChildJvm {
   /** Only a hang comes near this. */
-  private static final long PATIENCE_MINUTES = 10;
+  private static final long PATIENCE_MINUTES = 10 + Long.getLong("nd4jrust.soakSeconds", 0) / 60;
 
   final int status;
 

@@ -52,7 +52,7 @@ class MalformedFilesTest {
     return Files.write(directory.resolve("bad"), bytes).toFile();
   }
 
-  private static byte[] zip(String name, byte[] member) throws IOException {
+  static byte[] zip(String name, byte[] member) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream out = new ZipOutputStream(bytes)) {
       out.putNextEntry(new ZipEntry(name));
