@@ -12,8 +12,10 @@ pub enum ErrorKind {
     Argument,
     /// An integer was divided by zero.
     Arithmetic,
-    /// Scratch memory could not be had.
+    /// Scratch or device memory could not be had.
     Memory,
+    /// A device or its driver failed, or cannot be used.
+    Device,
 }
 
 /// A refusal, raised before any output is written. Boxed, so that `Ok` stays cheap.
@@ -21,22 +23,28 @@ pub enum ErrorKind {
 pub struct Error(Box<(ErrorKind, String)>);
 
 impl Error {
+    /// An error of any kind.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new((kind, message.to_string())))
+    }
+
     /// An invalid argument.
     #[cold]
     pub fn argument(message: impl fmt::Display) -> Self {
-        Self(Box::new((ErrorKind::Argument, message.to_string())))
+        Self::new(ErrorKind::Argument, message)
     }
 
     /// A division of integers by zero.
     #[cold]
     pub fn division_by_zero() -> Self {
-        Self(Box::new((ErrorKind::Arithmetic, "integer division by zero".into())))
+        Self::new(ErrorKind::Arithmetic, "integer division by zero")
     }
 
     /// A failure to allocate `bytes` of scratch memory.
     #[cold]
     pub fn memory(bytes: usize) -> Self {
-        Self(Box::new((ErrorKind::Memory, format!("cannot allocate {bytes} bytes of scratch"))))
+        Self::new(ErrorKind::Memory, format_args!("cannot allocate {bytes} bytes of scratch"))
     }
 
     /// Names the operation or argument at fault, in front of the message.

@@ -33,7 +33,7 @@ pub use lockstep::Lockstep;
 pub use nest::TASK_LEN;
 pub use overlap::Overlap;
 pub use run::Run;
-pub use scratch::Scratch;
+pub use scratch::{Registry, Scratch, register_scratch_with};
 pub use sequence::Sequence;
 pub use sheet::Sheet;
 pub use stride::Loop;

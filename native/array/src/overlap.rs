@@ -49,6 +49,11 @@ impl View<'_> {
         classify(self.footprint(&self.merged()), other.footprint(&other.merged()))
     }
 
+    /// The addresses from its lowest byte to its highest, if it has elements.
+    pub fn span(&self) -> Option<std::ops::Range<usize>> {
+        (!self.is_empty()).then(|| self.footprint(&self.axes).bytes)
+    }
+
     /// Whether two of the elements may be one slot, as after broadcasting.
     pub fn repeats_slots(&self) -> bool {
         self.len > 1 && collides(self.axes.iter().copied().filter(|axis| axis.len > 1).collect())

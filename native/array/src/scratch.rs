@@ -2,15 +2,33 @@
 
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::derive::count;
 use crate::{Axes, Axis, DType, Error, Result, View};
+
+/// Something that must know which memory temporaries take, such as a device that mirrors them.
+pub trait Registry: Sync {
+    /// Hears of new, zeroed memory, and says whether it wants to hear of its end.
+    fn enter(&self, bytes: Range<usize>) -> bool;
+    /// Hears that the memory at this address is about to be freed.
+    fn leave(&self, start: usize);
+}
+
+static REGISTRY: OnceLock<&dyn Registry> = OnceLock::new();
+
+/// Tells `registry` of every later [`Scratch`]. Only the first call counts.
+pub fn register_scratch_with(registry: &'static dyn Registry) {
+    _ = REGISTRY.set(registry);
+}
 
 /// A zeroed, dense, row-major array that owns its memory.
 #[derive(Debug)]
 pub struct Scratch {
     view: View<'static>,
     layout: Layout,
+    is_registered: bool,
 }
 
 impl Scratch {
@@ -30,7 +48,10 @@ impl Scratch {
             axis.stride = stride;
             stride.wrapping_mul(axis.len as isize)
         });
-        Ok(Self { view: View { first, dtype, len, axes, memory: PhantomData }, layout })
+        let span = first.expose_provenance()..first.addr() + layout.size();
+        let is_registered = REGISTRY.get().is_some_and(|registry| registry.enter(span));
+        let view = View { first, dtype, len, axes, memory: PhantomData };
+        Ok(Self { view, layout, is_registered })
     }
 
     /// All of it, to read or write.
@@ -41,6 +62,9 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
+        if let Some(registry) = REGISTRY.get().filter(|_| self.is_registered) {
+            registry.leave(self.view.first.addr());
+        }
         // SAFETY: `new` allocated it with this layout, and every view of it borrowed `self`.
         unsafe { dealloc(self.view.first, self.layout) };
     }

@@ -36,6 +36,12 @@ impl<'a> View<'a> {
     }
 }
 
+impl<'a> From<Sheet<'a>> for View<'a> {
+    fn from(Sheet { first, dtype, axes, memory }: Sheet<'a>) -> Self {
+        Self { first, dtype, len: axes[0].len * axes[1].len, axes: axes[..].into(), memory }
+    }
+}
+
 impl<'a> Sheet<'a> {
     /// Cuts a line into rows of `columns` elements; panics unless they fill it.
     #[inline(always)]

@@ -31,6 +31,7 @@ fn throw_error(env: &mut EnvUnowned, operation: &str, error: Error) {
         ErrorKind::Argument => jni_str!("java/lang/IllegalArgumentException"),
         ErrorKind::Arithmetic => jni_str!("java/lang/ArithmeticException"),
         ErrorKind::Memory => jni_str!("java/lang/OutOfMemoryError"),
+        ErrorKind::Device => jni_str!("java/lang/IllegalStateException"),
     };
     throw(env, class, &error.about(operation).to_string());
 }

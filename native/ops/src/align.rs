@@ -4,6 +4,7 @@ use nd4j_array::{Dims, Error, Lockstep, Overlap, Result, Scratch, Sheet, TASK_LE
 use nd4j_kernels::{Isa, threads};
 
 use crate::copied;
+use crate::offload::{self, Work};
 
 /// How an input of another shape meets the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,15 +84,19 @@ fn copy<'a>(isa: Isa, input: &View, spare: &'a mut Option<Scratch>) -> Result<Vi
 }
 
 /// Calls `body` on sheets of x, y and z that hold the same positions. Each sheet of z is apart from
-/// all of each input, or is the same as that input's sheet.
+/// all of each input, or is the same as that input's sheet. A device may do `work` instead.
 #[inline(always)]
 pub(crate) fn for_each(
     isa: Isa,
+    work: impl FnOnce() -> Work<'static>,
     [x, y]: [&View; 2],
     pairing: Pairing,
     z: &View,
     body: &(impl Fn([Sheet; 3]) + Sync),
 ) -> Result<()> {
+    if offload::is_active() {
+        return offer(isa, work(), [x, y], pairing, z, body);
+    }
     // For a small matrix, a plan would cost more than the work.
     if z.len() <= TASK_LEN
         && (z.rank() == 2 || !matches!(pairing, Pairing::Along(_)))
@@ -104,13 +109,46 @@ pub(crate) fn for_each(
     for_each_planned(isa, [x, y], pairing, z, body)
 }
 
+#[cold]
+fn offer(
+    isa: Isa,
+    work: Work,
+    inputs: [&View; 2],
+    pairing: Pairing,
+    z: &View,
+    body: &(dyn Fn([Sheet; 3]) + Sync),
+) -> Result<()> {
+    with_aligned(isa, inputs, pairing, z, |inputs, _| {
+        offload::run(work, &inputs, &[z], || for_each_planned(isa, inputs, pairing, z, body))
+    })
+}
+
 #[inline(never)]
 fn for_each_planned(
+    isa: Isa,
+    inputs: [&View; 2],
+    pairing: Pairing,
+    z: &View,
+    body: &(dyn Fn([Sheet; 3]) + Sync),
+) -> Result<()> {
+    with_aligned(isa, inputs, pairing, z, |[x, y], repeats| {
+        let lockstep = Lockstep::new([x, y, z]);
+        // Threads would race on an output that repeats slots.
+        let bytes = if repeats { 0 } else { bytes_touched([x, y, z]) };
+        threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each_sheet(task, body));
+        Ok(())
+    })
+}
+
+/// Lends the inputs with the shape of `z`, each apart from it or the same, and says whether `z`
+/// repeats slots.
+#[inline(always)]
+pub(crate) fn with_aligned(
     isa: Isa,
     [x, y]: [&View; 2],
     pairing: Pairing,
     z: &View,
-    body: &(dyn Fn([Sheet; 3]) + Sync),
+    body: impl FnOnce([&View; 2], bool) -> Result<()>,
 ) -> Result<()> {
     let mut spares = [None, None, None, None];
     let [x_fitted, y_fitted, x_copied, y_copied] = &mut spares;
@@ -122,12 +160,7 @@ fn for_each_planned(
         true => x,
         false => prepare(isa, y, pairing, z, repeats, [y_fitted, y_copied], &mut y_view)?,
     };
-
-    let lockstep = Lockstep::new([x, y, z]);
-    // Threads would race on an output that repeats slots.
-    let bytes = if repeats { 0 } else { bytes_touched([x, y, z]) };
-    threads::for_each(lockstep.tasks(), bytes, &|task| lockstep.for_each_sheet(task, body));
-    Ok(())
+    body([x, y], repeats)
 }
 
 #[inline(always)]

@@ -6,6 +6,7 @@ use nd4j_kernels::convert::Cast;
 use nd4j_kernels::rearrange::convert_sheet;
 
 use crate::align::{self, Pairing};
+use crate::offload::Work;
 
 /// A scalar argument. Integers are kept apart, since an `f64` would round large ones.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +37,7 @@ pub fn assign(isa: Isa, source: &View, target: &View) -> Result<()> {
     {
         return assign(isa, source, &reshaped);
     }
-    align::for_each(isa, [source; 2], Pairing::RowMajor, target, &|[x, _, z]| {
+    align::for_each(isa, || Work::Copy, [source; 2], Pairing::RowMajor, target, &|[x, _, z]| {
         convert_sheet(isa, x, z)
     })
 }

@@ -7,13 +7,16 @@ use nd4j_kernels::{Isa, dispatch};
 /// A test of one element. Elements are compared as `f64`, as `Condition.apply` does in Java.
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
-    low: f64,
-    high: f64,
+    /// The least value in the interval.
+    pub low: f64,
+    /// The greatest.
+    pub high: f64,
     /// A mask on the element's bits, which may clear the sign.
-    kept_bits: u64,
+    pub kept_bits: u64,
     /// The answer inside the interval; outside, it is the opposite.
-    inside: bool,
-    for_nan: bool,
+    pub inside: bool,
+    /// The answer for NaN.
+    pub for_nan: bool,
 }
 
 impl Condition {

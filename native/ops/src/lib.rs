@@ -17,6 +17,7 @@ mod image;
 mod indexing;
 mod math;
 pub mod movement;
+pub mod offload;
 pub mod products;
 mod progression;
 pub mod random;

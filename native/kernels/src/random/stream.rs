@@ -17,6 +17,11 @@ impl Stream {
         Self { key, position }
     }
 
+    /// The key and the position.
+    pub fn parts(self) -> [u64; 2] {
+        [self.key, self.position]
+    }
+
     /// Philox of the counter (index, position), low words first.
     #[inline(always)]
     pub fn block(self, index: u64) -> [u32; 4] {

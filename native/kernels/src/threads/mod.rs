@@ -27,6 +27,11 @@ pub fn count() -> usize {
     COUNT.load(Relaxed)
 }
 
+/// Whether this thread is one of the pool's, and so is running a task for some caller.
+pub fn is_helper() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
 /// How many threads work that touches `bytes` would get just now. Work that costs more the finer
 /// it is cut should be cut for this many.
 pub fn expected(bytes: usize) -> usize {

@@ -2,12 +2,11 @@
 
 use nd4j_array::{Error, Result, View};
 use nd4j_kernels::Isa;
-use nd4j_linalg::matmul;
 use nd4j_ops::custom::arguments::{computed_type, floating_input};
 use nd4j_ops::custom::{Call, CustomOp, Output, Plan};
 use nd4j_ops::elementwise::{Pairing, apply};
 use nd4j_ops::fused::Expr;
-use nd4j_ops::{Arranged, assign, formula, planned};
+use nd4j_ops::{Arranged, assign, formula, planned, products};
 
 use super::operands::{along, channel_axis, gradient};
 
@@ -102,6 +101,6 @@ pub(super) fn multiply(isa: Isa, a: &View, b: &View, c: &View) -> Result<()> {
     let dtype = if alike { c.dtype() } else { computed_type([a, b, c]) };
     let [a, b] = [a, b].map(|view| Arranged::converted(isa, view, dtype));
     let product = Arranged::output(c, dtype, &c.shape())?;
-    matmul(isa, 1.0, a?.view(), b?.view(), 0.0, product.view())?;
+    products::multiply(isa, 1.0, a?.view(), b?.view(), 0.0, product.view())?;
     product.finish(isa, c)
 }

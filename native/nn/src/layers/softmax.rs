@@ -5,6 +5,7 @@ use nd4j_kernels::Float;
 use nd4j_kernels::simd::Cpu;
 use nd4j_ops::custom::arguments::{computed_type, floating_input};
 use nd4j_ops::custom::{Call, CustomOp, Output, Plan};
+use nd4j_ops::offload::{self, Work};
 use nd4j_ops::planned;
 use nd4j_ops::reduce::AxisSet;
 
@@ -25,7 +26,9 @@ fn softmax_bp<'a>(call: &Call<'a>, logarithm: bool) -> Result<Plan<'a>> {
     Ok(Plan::single(Output::like(x), move |dx| {
         let dtype = computed_type([x, &g]);
         let kernel = |block: Block<3>| vectorised!(isa, dtype, propagate(block, logarithm));
-        ByRow { isa, axes, dtype, totals: 0 }.run([x, &g, dx], &kernel).map(drop)
+        offload::run(Work::Softmax { axes, logarithm }, &[x, &g], &[dx], || {
+            ByRow { isa, axes, dtype, totals: 0 }.run([x, &g, dx], &kernel).map(drop)
+        })
     }))
 }
 

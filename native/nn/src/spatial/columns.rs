@@ -10,6 +10,7 @@ use nd4j_array::{Axis, DType, Error, Result, View};
 use nd4j_kernels::Isa;
 use nd4j_ops::custom::arguments::{expect_rank, length, size};
 use nd4j_ops::custom::{Call, Output, Plan};
+use nd4j_ops::offload::{self, Work};
 use nd4j_ops::{Number, copied, fill};
 
 use super::patch::{Source, is_planar};
@@ -17,7 +18,7 @@ use super::settings::{Format, Padding, Settings, from_the_start, gradient, per_a
 use super::staging::{Staging, restrided, working_type};
 use super::tiling::{Tiling, bytes_in, crop};
 use super::transfer;
-use super::window::{Slide, Window, for_each_block, output_shape, product};
+use super::window::{Slide, Window, described, for_each_block, output_shape, product};
 
 /// The bytes of columns in a task.
 const TASK_BYTES: usize = 256 << 10;
@@ -106,6 +107,17 @@ fn tiling(volume: &View, columns: &View, share: usize, least: [usize; 3]) -> Til
 
 /// Copies each window to its column.
 fn unfold(isa: Isa, x: &View, window: &Window, padding: Number, columns: &View) -> Result<()> {
+    let work = Work::Unfold(described(window), padding);
+    offload::run(work, &[x], &[columns], || unfold_tiles(isa, x, window, padding, columns))
+}
+
+fn unfold_tiles(
+    isa: Isa,
+    x: &View,
+    window: &Window,
+    padding: Number,
+    columns: &View,
+) -> Result<()> {
     let step = |axis: &Axis| if axis.len > 1 { axis.stride.unsigned_abs() } else { usize::MAX };
     let planar = columns.axes().iter().any(|axis| step(axis) < step(&columns.axes()[4]));
     let source = Source { isa, volume: x, window, dtype: x.dtype(), padding, planar };
@@ -119,8 +131,14 @@ fn unfold(isa: Isa, x: &View, window: &Window, padding: Number, columns: &View) 
     })
 }
 
-/// Sums columns into the image. A task owns a tile of the image, and adds what falls on that.
+/// Sums columns into the image.
 fn fold(isa: Isa, columns: &View, window: &Window, image: &View) -> Result<()> {
+    let work = Work::Fold(described(window));
+    offload::run(work, &[columns], &[image], || fold_tiles(isa, columns, window, image))
+}
+
+/// A task owns a tile of the image, and adds what falls on that.
+fn fold_tiles(isa: Isa, columns: &View, window: &Window, image: &View) -> Result<()> {
     let dtype = match columns.dtype() {
         DType::Bool => return Err(Error::argument("BOOL values cannot be added")),
         dtype if dtype.is_floating() => working_type(dtype),
@@ -130,7 +148,7 @@ fn fold(isa: Isa, columns: &View, window: &Window, image: &View) -> Result<()> {
         return fill(isa, Number::Integer(0), image);
     }
     if dtype != columns.dtype() {
-        return fold(isa, copied(isa, columns, dtype)?.view(), window, image);
+        return fold_tiles(isa, copied(isa, columns, dtype)?.view(), window, image);
     }
     let least = window.map(|slide| slide.span().saturating_mul(4));
     let tiling = tiling(image, columns, columns.len() / image.len(), least);

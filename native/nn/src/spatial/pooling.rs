@@ -5,6 +5,7 @@
 use nd4j_array::{DType, Error, Result, View};
 use nd4j_ops::custom::arguments::{expect_rank, expect_shape, floating};
 use nd4j_ops::custom::{Call, Output, Plan, read_integers};
+use nd4j_ops::offload::{self, Pooling, Work};
 
 use super::argmax;
 use super::channelwise::Filter;
@@ -12,7 +13,7 @@ use super::rules::{Divisor, Rule};
 use super::settings::{
     Format, Padding, Settings, bounded, from_the_start, gradient_of, per_axis, shape_of,
 };
-use super::window::{Shape, Window, output_shape};
+use super::window::{Shape, Window, described, output_shape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -27,28 +28,29 @@ pub fn forward<'a>(call: &Call<'a>, kind: Kind, axes: usize) -> Result<Plan<'a>>
     let (image, pool) = (call.input(0)?, Pool::new(call, kind, axes)?);
     let dtype = if kind == Kind::Max { image.dtype() } else { floating("input", image)? };
     Ok(Plan::single(pool.format.output(pool.output, dtype, image), move |y| {
-        let (Pool { filter, x, .. }, y) = (&pool, pool.format.volume(y, "output")?);
-        match dtype {
+        let (Pool { filter, work, x, .. }, y) = (&pool, pool.format.volume(y, "output")?);
+        offload::run(*work, &[x], &[&y], || match dtype {
             // A double would round these.
             DType::I64 | DType::U64 => argmax::pool(filter.isa, &filter.window, x, true, &y, None),
             _ => filter.forward(x, None, &y),
-        }
+        })
     }))
 }
 
 /// The inputs are `x` and the output's gradient.
 pub fn backward<'a>(call: &Call<'a>, kind: Kind, axes: usize) -> Result<Plan<'a>> {
-    let (Pool { filter, format, x, output }, gradient) =
+    let (Pool { filter, work, format, x, output }, gradient) =
         (Pool::new(call, kind, axes)?, call.input(1)?);
     let dy = format.gradient(gradient, output)?;
     Ok(Plan::single(gradient_of(call.input(0)?, floating("gradient", gradient)?), move |dx| {
-        filter.backward([&x, &dy], &format.volume(dx, "output")?, None)
+        let dx = format.volume(dx, "output")?;
+        offload::run(work, &[&x, &dy], &[&dx], || filter.backward([&x, &dy], &dx, None))
     }))
 }
 
 /// The second output counts row-major positions within an image of the input.
 pub fn max_pool_with_argmax<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (Pool { filter, format, x, output }, image) =
+    let (Pool { filter, format, x, output, .. }, image) =
         (Pool::new(call, Kind::Max, 2)?, call.input(0)?);
     let index_type = call.dtypes.first().copied().unwrap_or(DType::I64);
     let elements = x.len() / output[0].max(1);
@@ -66,6 +68,8 @@ pub fn max_pool_with_argmax<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 
 struct Pool<'a> {
     filter: Filter<'a>,
+    /// The same, for a device.
+    work: Work<'a>,
     format: Format,
     x: View<'a>,
     output: Shape,
@@ -77,14 +81,20 @@ impl<'a> Pool<'a> {
         let x = format.volume(call.input(0)?, "input")?;
         let window = Settings::read(call, axes)?.over(shape_of(&x))?;
         let parameter = || call.integer(4 * axes + 1);
-        let rule = match kind {
-            Kind::Max => Rule::Max,
-            Kind::Mean if parameter()? == 0 => Rule::Sum(Divisor::Taps),
-            Kind::Mean => Rule::Sum(Divisor::Kernel),
-            Kind::Norm => Rule::Norm(bounded(parameter()?, 1, "power of the norm")?),
+        let pooling = match kind {
+            Kind::Max => Pooling::Max,
+            Kind::Mean if parameter()? == 0 => Pooling::MeanOfTaps,
+            Kind::Mean => Pooling::MeanOfKernel,
+            Kind::Norm => Pooling::Norm(bounded(parameter()?, 1, "power of the norm")?),
         };
-        let output = pooled(&x, &window);
-        Ok(Self { filter: Filter::new(call.isa, rule, window), format, x, output })
+        let rule = match pooling {
+            Pooling::Max => Rule::Max,
+            Pooling::MeanOfTaps => Rule::Sum(Divisor::Taps),
+            Pooling::MeanOfKernel => Rule::Sum(Divisor::Kernel),
+            Pooling::Norm(power) => Rule::Norm(power),
+        };
+        let (work, output) = (Work::Pool(described(&window), pooling), pooled(&x, &window));
+        Ok(Self { filter: Filter::new(call.isa, rule, window), work, format, x, output })
     }
 }
 

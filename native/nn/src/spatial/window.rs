@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use nd4j_ops::offload;
 use smallvec::SmallVec;
 
 /// The lengths of a volume: batch, depth, height, width and channels.
@@ -84,6 +85,18 @@ impl Slide {
         }
         stretches
     }
+}
+
+/// A window as a device is told of it.
+pub fn described(window: &Window) -> [offload::Slide; 3] {
+    window.map(|Slide { input, output, kernel, stride, dilation, before }| offload::Slide {
+        input,
+        output,
+        kernel,
+        stride,
+        dilation,
+        before,
+    })
 }
 
 /// Neighbouring outputs that have the same taps among some inputs.

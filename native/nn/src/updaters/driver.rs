@@ -8,9 +8,10 @@ use nd4j_kernels::math::Lanes;
 use nd4j_kernels::simd::Cpu;
 use nd4j_kernels::{Float, Isa, dispatch, threads};
 use nd4j_ops::custom::arguments::computed_type;
+use nd4j_ops::offload::Step;
 
-use super::precision::{flushed, resolution, round_unbiased};
-use super::rules::{MOST_STATES, Rule, Settings};
+use super::precision::{flushed, round_unbiased};
+use super::rules::{MOST_STATES, Rule};
 use crate::vectors::{Row, positions};
 
 /// The gradient and the states. A rule that has fewer repeats its last.
@@ -19,21 +20,21 @@ const ARRAYS: usize = 1 + MOST_STATES;
 const BLOCK: usize = 512;
 
 /// Takes contiguous inputs and outputs of its own type.
-type Kernel = fn(Isa, &Settings, &[Line; ARRAYS], &[Line; ARRAYS]);
+type Kernel = fn(Isa, &Step, &[Line; ARRAYS], &[Line; ARRAYS]);
 
 /// For `f32` and for `f64`.
 pub fn kernels<R: Rule>() -> [Kernel; 2] {
     [kernel::<R, f32>, kernel::<R, f64>]
 }
 
-fn kernel<R: Rule, F: Float>(isa: Isa, k: &Settings, old: &[Line; ARRAYS], new: &[Line; ARRAYS]) {
+fn kernel<R: Rule, F: Float>(isa: Isa, k: &Step, old: &[Line; ARRAYS], new: &[Line; ARRAYS]) {
     dispatch!(isa, simd => advance::<_, F, R>(simd, *k, old, new));
 }
 
 #[inline(always)]
 fn advance<S: Cpu, F: Float, R: Rule>(
     simd: S,
-    settings: Settings,
+    settings: Step,
     old: &[Line; ARRAYS],
     new: &[Line; ARRAYS],
 ) {
@@ -53,10 +54,7 @@ fn advance<S: Cpu, F: Float, R: Rule>(
 }
 
 /// All views have one shape. Each output is apart from each input, or the same.
-pub fn run(isa: Isa, kernels: [Kernel; 2], mut settings: Settings, old: &[View], new: &[View]) {
-    let resolutions = old[1..].iter().map(|state| resolution(state.dtype()));
-    settings.resolution = resolutions.fold(0.0, f64::max);
-
+pub fn run(isa: Isa, kernels: [Kernel; 2], settings: Step, old: &[View], new: &[View]) {
     let (count, computed) = (old.len(), computed_type(old));
     let operand = |k: usize| &[old, new][k / ARRAYS][(k % ARRAYS).min(count - 1)];
     let lockstep = Lockstep::<{ 2 * ARRAYS }>::new(from_fn(operand));
@@ -75,7 +73,7 @@ pub fn run(isa: Isa, kernels: [Kernel; 2], mut settings: Settings, old: &[View],
 struct Pass<'v, 'a> {
     isa: Isa,
     kernel: Kernel,
-    settings: Settings,
+    settings: Step,
     /// The arrays that the rule has.
     count: usize,
     lockstep: Lockstep<'v, 'a, { 2 * ARRAYS }>,

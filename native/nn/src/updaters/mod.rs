@@ -12,7 +12,9 @@ use nd4j_array::{Error, Result};
 use nd4j_ops::custom::arguments::{floating_input, input_or_real, mismatch};
 use nd4j_ops::custom::{Call, CustomOp, Output, Plan};
 use nd4j_ops::elementwise::{Op, Pairing, apply, apply_with_number};
+use nd4j_ops::offload::{self, Step, Work};
 use nd4j_ops::{Number, formula, planned};
+use smallvec::SmallVec;
 
 use self::rules::*;
 
@@ -62,21 +64,26 @@ fn update<'a, R: Rule>(call: &Call<'a>) -> Result<Plan<'a>> {
     let arrays = &call.inputs[..=R::STATES];
     let mut settings = read_settings(call, arrays.len(), R::PARAMETERS)?;
     settings.rate = R::corrected_rate(&settings);
+    let resolutions = arrays[1..].iter().map(|state| precision::resolution(state.dtype()));
+    settings.resolution = resolutions.fold(0.0, f64::max);
     Ok(Plan::new(arrays.iter().map(Output::like).collect(), move |targets| {
-        driver::run(isa, driver::kernels::<R>(), settings, arrays, targets);
-        Ok(())
+        let [old, new] = [arrays, targets].map(SmallVec::<[_; 1 + MOST_STATES]>::from_iter);
+        offload::run(Work::Update(R::NAME, settings), &old, &new, || {
+            driver::run(isa, driver::kernels::<R>(), settings, arrays, targets);
+            Ok(())
+        })
     }))
 }
 
 /// The parameters are the inputs from `first` on, or else the real arguments.
-fn read_settings(call: &Call, first: usize, parameters: &[Parameter]) -> Result<Settings> {
+fn read_settings(call: &Call, first: usize, parameters: &[Parameter]) -> Result<Step> {
     let iteration = call.integers.first().copied().unwrap_or(0);
     if iteration < 0 {
         return Err(Error::argument(format_args!("the iteration, {iteration}, is negative")));
     }
-    let mut settings = Settings { steps: iteration as f64 + 1.0, ..Settings::default() };
+    let mut settings = Step { steps: iteration as f64 + 1.0, ..Step::default() };
     for (k, parameter) in parameters.iter().enumerate() {
-        *settings.get_mut(*parameter) = input_or_real(call, first + k, k, parameter.name())?;
+        *parameter.slot_in(&mut settings) = input_or_real(call, first + k, k, parameter.name())?;
     }
     Ok(settings)
 }

@@ -3,6 +3,7 @@
 use nd4j_kernels::Float;
 use nd4j_kernels::math::Lanes;
 use nd4j_kernels::simd::Cpu;
+use nd4j_ops::offload::{Optimiser, Step};
 
 use self::Parameter::*;
 use super::precision::square;
@@ -27,55 +28,40 @@ impl Parameter {
             Epsilon => "epsilon",
         }
     }
-}
 
-#[derive(Clone, Copy, Default)]
-pub struct Settings {
-    pub rate: f64,
-    /// The share that the mean of the gradient keeps at each step.
-    pub momentum: f64,
-    /// The same for the mean of its square.
-    pub decay: f64,
-    pub epsilon: f64,
-    /// How many steps there have been, this one included.
-    pub steps: f64,
-    /// The least value that the state tells from zero.
-    pub resolution: f64,
-}
-
-impl Settings {
-    pub fn get_mut(&mut self, parameter: Parameter) -> &mut f64 {
-        match parameter {
-            Rate => &mut self.rate,
-            Momentum => &mut self.momentum,
-            Decay => &mut self.decay,
-            Epsilon => &mut self.epsilon,
+    pub fn slot_in(self, settings: &mut Step) -> &mut f64 {
+        match self {
+            Rate => &mut settings.rate,
+            Momentum => &mut settings.momentum,
+            Decay => &mut settings.decay,
+            Epsilon => &mut settings.epsilon,
         }
     }
+}
 
-    /// The rate, raised to make up for a mean that began at zero.
-    fn rate_for_mean(&self) -> f64 {
-        let weight = 1.0 - self.momentum.powf(self.steps);
-        // A mean that takes nothing in has no bias to correct.
-        if weight == 0.0 { self.rate } else { self.rate / weight }
-    }
+/// The rate, raised to make up for a mean that began at zero.
+fn rate_for_mean(k: &Step) -> f64 {
+    let weight = 1.0 - k.momentum.powf(k.steps);
+    // A mean that takes nothing in has no bias to correct.
+    if weight == 0.0 { k.rate } else { k.rate / weight }
+}
 
-    /// The same where the mean of the squares did too.
-    fn rate_for_both_means(&self) -> f64 {
-        self.rate_for_mean() * (1.0 - self.decay.powf(self.steps)).sqrt()
-    }
+/// The same where the mean of the squares did too.
+fn rate_for_both_means(k: &Step) -> f64 {
+    rate_for_mean(k) * (1.0 - k.decay.powf(k.steps)).sqrt()
 }
 
 pub trait Rule {
+    const NAME: Optimiser;
     const STATES: usize;
     /// In the order in which they arrive.
     const PARAMETERS: &[Parameter];
 
-    fn corrected_rate(settings: &Settings) -> f64;
+    fn corrected_rate(settings: &Step) -> f64;
 
     /// The update for a gradient. It also advances the state.
     fn step<S: Cpu, F: Float>(
-        settings: &Settings,
+        settings: &Step,
         gradient: Lanes<S, F>,
         state: &mut [Lanes<S, F>; MOST_STATES],
     ) -> Lanes<S, F>;
@@ -88,16 +74,17 @@ macro_rules! rules {
         pub struct $name;
 
         impl Rule for $name {
+            const NAME: Optimiser = Optimiser::$name;
             const STATES: usize = [$(stringify!($state)),+].len();
             const PARAMETERS: &[Parameter] = &[$($parameter),+];
 
-            fn corrected_rate(settings: &Settings) -> f64 {
+            fn corrected_rate(settings: &Step) -> f64 {
                 $rate(settings)
             }
 
             #[inline(always)]
             fn step<S: Cpu, F: Float>(
-                $k: &Settings,
+                $k: &Step,
                 $gradient: Lanes<S, F>,
                 [$($state,)+ ..]: &mut [Lanes<S, F>; MOST_STATES],
             ) -> Lanes<S, F> $update
@@ -128,27 +115,27 @@ rules! {
         update
     }
 
-    Adam(Rate, Momentum, Decay, Epsilon) at Settings::rate_for_both_means => |k, g, squares, mean| {
+    Adam(Rate, Momentum, Decay, Epsilon) at rate_for_both_means => |k, g, squares, mean| {
         per_root(k, average(mean, k.momentum, g), average(squares, k.decay, square(g)))
     }
 
-    AdaMax(Rate, Momentum, Decay, Epsilon) at Settings::rate_for_mean => |k, g, peak, mean| {
+    AdaMax(Rate, Momentum, Decay, Epsilon) at rate_for_mean => |k, g, peak, mean| {
         *peak = g.abs().at_least(*peak * k.decay);
         average(mean, k.momentum, g) * k.rate / peak.at_least(k.resolution)
     }
 
-    Nadam(Rate, Momentum, Decay, Epsilon) at Settings::rate_for_mean => |k, g, squares, mean| {
+    Nadam(Rate, Momentum, Decay, Epsilon) at rate_for_mean => |k, g, squares, mean| {
         let mut ahead = average(mean, k.momentum, g);
         per_root(k, average(&mut ahead, k.momentum, g), average(squares, k.decay, square(g)))
     }
 
-    AmsGrad(Rate, Momentum, Decay, Epsilon) at Settings::rate_for_both_means
+    AmsGrad(Rate, Momentum, Decay, Epsilon) at rate_for_both_means
     => |k, g, squares, mean, peak| {
         *peak = average(squares, k.decay, square(g)).at_least(*peak);
         per_root(k, average(mean, k.momentum, g), *peak)
     }
 
-    AdaBelief(Rate, Momentum, Decay, Epsilon) at Settings::rate_for_both_means
+    AdaBelief(Rate, Momentum, Decay, Epsilon) at rate_for_both_means
     => |k, g, spread, mean| {
         let surprise = g - average(mean, k.momentum, g);
         *spread = average(spread, k.decay, square(surprise)) + k.epsilon;
@@ -156,7 +143,7 @@ rules! {
     }
 }
 
-fn plain_rate(settings: &Settings) -> f64 {
+fn plain_rate(settings: &Step) -> f64 {
     settings.rate
 }
 
@@ -168,11 +155,7 @@ fn average<S: Cpu, F: Float>(mean: &mut Lanes<S, F>, kept: f64, value: Lanes<S, 
 }
 
 #[inline(always)]
-fn per_root<S: Cpu, F: Float>(
-    k: &Settings,
-    step: Lanes<S, F>,
-    squares: Lanes<S, F>,
-) -> Lanes<S, F> {
+fn per_root<S: Cpu, F: Float>(k: &Step, step: Lanes<S, F>, squares: Lanes<S, F>) -> Lanes<S, F> {
     // A mean square that was too small to store must not leave a tiny divisor.
     step * k.rate / (squares.at_least(k.resolution).sqrt() + k.epsilon)
 }

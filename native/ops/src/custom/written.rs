@@ -23,7 +23,7 @@ impl<'v, 'a> Written<'v, 'a> {
         if outputs.len() <= FEW {
             return Self::Few(outputs);
         }
-        let mut spans: Vec<_> = outputs.iter().filter_map(span).collect();
+        let mut spans: Vec<_> = outputs.iter().filter_map(View::span).collect();
         let count = spans.len();
         spans.sort_unstable_by_key(|span| span.start);
         spans.dedup_by(|next, joined| {
@@ -40,7 +40,7 @@ impl<'v, 'a> Written<'v, 'a> {
     pub fn touches(&self, view: &View) -> bool {
         match self {
             Self::Few(outputs) => overlaps_any(view, outputs),
-            Self::Many { spans, .. } => span(view).is_some_and(|own| {
+            Self::Many { spans, .. } => view.span().is_some_and(|own| {
                 let next = spans.partition_point(|span| span.end <= own.start);
                 spans.get(next).is_some_and(|span| span.start < own.end)
             }),
@@ -58,15 +58,4 @@ impl<'v, 'a> Written<'v, 'a> {
 
 fn overlaps_any(view: &View, others: &[View]) -> bool {
     others.iter().any(|other| view.overlap(other) != Overlap::None)
-}
-
-/// The addresses from a view's lowest byte to its highest, if it has elements.
-fn span(view: &View) -> Option<Range<usize>> {
-    let (first, width) = (view.address().addr(), view.dtype().size());
-    (!view.is_empty()).then(|| {
-        view.axes().iter().fold(first..first + width, |Range { start, end }, axis| {
-            let reach = (axis.len - 1) * axis.stride.unsigned_abs() * width;
-            if axis.stride < 0 { start - reach..end } else { start..end + reach }
-        })
-    })
 }

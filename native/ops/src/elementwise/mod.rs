@@ -19,7 +19,7 @@ pub use softmax::softmax;
 
 use self::plan::Plan;
 pub use crate::align::Pairing;
-use crate::{Number, align};
+use crate::{Number, align, offload};
 
 /// The formula of this name, which is looked up once.
 #[macro_export]
@@ -56,9 +56,10 @@ pub fn apply(isa: Isa, op: Op, x: &View, y: &View, pairing: Pairing, z: &View) -
 
 fn run(plan: &Plan, x: &View, y: &View, pairing: Pairing, z: &View) -> Result<()> {
     if plan.divides_integers() && !z.is_empty() {
-        refuse_zero(plan.arranged(x, y)[1])?;
+        let divisor = plan.arranged(x, y)[1];
+        offload::on_host("integer division", &[divisor], &[], || refuse_zero(divisor))?;
     }
-    align::for_each(plan.isa, [x, y], pairing, z, &|sheets| plan.run_sheets(sheets))
+    align::for_each(plan.isa, || plan.work(), [x, y], pairing, z, &|sheets| plan.run_sheets(sheets))
 }
 
 /// [`apply`] for lines of one length, which spares short ones all planning.
@@ -69,7 +70,8 @@ pub fn apply_to_lines(isa: Isa, op: Op, [x, y, z]: [Line; 3]) -> Result<()> {
 
 #[inline(always)]
 fn run_lines(plan: &Plan, [x, y, z]: [Line; 3]) -> Result<()> {
-    if z.len() <= TASK_LEN && !plan.divides_integers() && z.may_replace(x) && z.may_replace(y) {
+    let is_plain = z.len() <= TASK_LEN && !plan.divides_integers() && !offload::is_active();
+    if is_plain && z.may_replace(x) && z.may_replace(y) {
         plan.run([x, y, z]);
         return Ok(());
     }

@@ -8,6 +8,7 @@ use nd4j_kernels::rearrange::convert_sheet;
 
 use super::Op;
 use crate::Number;
+use crate::offload::Work;
 use crate::stage::{Stage, tiles};
 
 /// A row this long repays a call of the kernel.
@@ -51,6 +52,10 @@ impl Plan {
         let line = unsafe { Line::from_raw((&raw mut *slot).cast(), plan.computed, 1, 0) };
         with_type!(plan.computed, T => line.run::<T>().set(0, value.cast()));
         (plan, line)
+    }
+
+    pub fn work(&self) -> Work<'static> {
+        Work::Formula(self.op, self.computed)
     }
 
     #[inline(always)]

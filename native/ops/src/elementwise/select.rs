@@ -6,6 +6,7 @@ use nd4j_kernels::convert::convert_line;
 
 use crate::Condition;
 use crate::align::{Pairing, for_each};
+use crate::offload::Work;
 use crate::stage::{BLOCK, Stage, blocks};
 
 /// A condition as ND4J describes it.
@@ -37,7 +38,8 @@ pub enum Tested {
 /// z = whether x passes. The elements of `values`, if given, stand in for the test's own value.
 pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> Result<()> {
     let condition = test.on(x.dtype())?;
-    for_each(isa, [x, values.unwrap_or(x)], Pairing::RowMajor, z, &|sheets| {
+    let work = || values.map_or(Work::Mark(condition), |_| Work::Other("condition on an array"));
+    for_each(isa, work, [x, values.unwrap_or(x)], Pairing::RowMajor, z, &|sheets| {
         let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
         for [x, y, z] in blocks(sheets) {
             let flags = &mut flags[..z.len()];
@@ -63,7 +65,8 @@ pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> 
 /// z = y where the tested input passes, and x elsewhere.
 pub fn select(isa: Isa, test: Test, tested: Tested, x: &View, y: &View, z: &View) -> Result<()> {
     let condition = test.on(if tested == Tested::X { x.dtype() } else { y.dtype() })?;
-    for_each(isa, [x, y], Pairing::RowMajor, z, &|sheets| {
+    let work = || Work::Select(condition, tested as usize);
+    for_each(isa, work, [x, y], Pairing::RowMajor, z, &|sheets| {
         let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
         for [x, y, z] in blocks(sheets) {
             let flags = &mut flags[..z.len()];

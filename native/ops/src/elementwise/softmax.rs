@@ -4,6 +4,9 @@ use nd4j_array::{Axis, DType, Error, Line, Lockstep, Overlap, Result, Sheet, TAS
 use nd4j_formulas::suits_softmax;
 use nd4j_kernels::{Isa, threads};
 
+use crate::align::{Pairing, with_aligned};
+use crate::offload::{self, Work};
+use crate::reduce::AxisSet;
 use crate::{assign, copied};
 
 /// Rows that the kernel takes across, at the least, so that its vectors are full.
@@ -19,6 +22,16 @@ pub fn softmax(isa: Isa, x: &View, axis: i64, logarithm: bool, z: &View) -> Resu
         return softmax(isa, &x.repeated(0, 1), 0, logarithm, &z.repeated(0, 1));
     }
     let axis = x.axis(axis)?;
+    if !offload::is_active() {
+        return on_host(isa, x, axis, logarithm, z);
+    }
+    with_aligned(isa, [x; 2], Pairing::Broadcast, z, |[x, _], _| {
+        let work = Work::Softmax { axes: AxisSet(1 << axis), logarithm };
+        offload::run(work, &[x], &[z], || on_host(isa, x, axis, logarithm, z))
+    })
+}
+
+fn on_host(isa: Isa, x: &View, axis: usize, logarithm: bool, z: &View) -> Result<()> {
     if let (Some(mut xs), Some(mut zs), ..=TASK_LEN) = (x.as_sheet(), z.as_sheet(), x.len()) {
         if axis + 1 < x.rank() {
             (xs, zs) = (xs.transposed(), zs.transposed());

@@ -6,14 +6,19 @@ use nd4j_array::{DType, Dims, Result, Scratch, TASK_LEN, View};
 use nd4j_kernels::threads;
 
 use super::Expr;
+use super::offer::offer_or;
 use super::program::Program;
 use super::run::Machine;
 use crate::custom::arguments::product;
+use crate::offload;
 use crate::reduce::{AxisSet, Op, Reducer};
 
 /// The terms that a block folds for each output, if there are as many. The partial results then
 /// take next to no memory.
 const LEAST_TERMS: usize = 128;
+
+/// The elements of a block on a device, where each block costs two launches.
+const DEVICE_BLOCK_LEN: usize = 1 << 24;
 
 /// Reduces the values of a program, whose arrays broadcast to `shape`, into `z`.
 pub(super) fn fold(reducer: Reducer, program: &Program, shape: &[usize], z: &View) -> Result<()> {
@@ -30,22 +35,26 @@ pub(super) fn fold(reducer: Reducer, program: &Program, shape: &[usize], z: &Vie
         let stored: Dims = order.iter().map(|&k| lengths[k]).collect();
         let terms = Scratch::new(computed, &stored)?;
         let terms = terms.view().permuted(&inverse(&order));
-        machine.run(&Vec::from_iter(views.into_iter().chain([terms.clone()])), false);
+        let views = Vec::from_iter(views.into_iter().chain([terms.clone()]));
+        offer_or(program, computed, &views, || machine.run(&views, false))?;
         Reducer { op, ..reducer }.of(&terms, z)
     };
-    if len <= TASK_LEN {
+    // Only this thread may offer blocks to a device, and work of no bytes stays on it.
+    let (room, bytes) =
+        if offload::is_active() { (DEVICE_BLOCK_LEN, 0) } else { (TASK_LEN, machine.cost(len)) };
+    if len <= room {
         return fold_block(reducer.op, arrays, shape, z);
     }
 
     // Partial results keep every axis. Along a folded one, there is one for each block.
     let halves = in_two_stages(reducer.op);
-    let block = block_shape(shape, &order, reducer.axes, halves.is_some());
+    let block = block_shape(shape, &order, reducer.axes, halves.is_some(), room);
     let counts: Dims = shape.iter().zip(&block).map(|(len, step)| len.div_ceil(*step)).collect();
     let is_folded = |k: usize| reducer.axes.contains(k);
     let partial_len = |k: usize| if is_folded(k) { counts[k] } else { shape[k] };
     let partials = Scratch::new(DType::F64, &Dims::from_iter((0..shape.len()).map(partial_len)))?;
     let ([first, second], partials) = (halves.unwrap_or([reducer.op, Op::Max]), partials.view());
-    threads::try_for_each(counts.iter().product(), machine.cost(len), &|mut task| {
+    threads::try_for_each(counts.iter().product(), bytes, &|mut task| {
         let (mut views, mut target, mut lengths) =
             (arrays.clone(), partials.clone(), block.clone());
         for &k in order.iter().rev() {
@@ -96,11 +105,17 @@ fn inverse(order: &[usize]) -> Dims {
     places
 }
 
-/// About one task's worth of elements, as close together as can be.
-fn block_shape(shape: &[usize], order: &[usize], folded: AxisSet, cuts_terms: bool) -> Dims {
+/// About `room` elements, as close together as can be.
+fn block_shape(
+    shape: &[usize],
+    order: &[usize],
+    folded: AxisSet,
+    cuts_terms: bool,
+    mut room: usize,
+) -> Dims {
     let terms: usize = (0..shape.len()).filter(|&k| folded.contains(k)).map(|k| shape[k]).product();
-    let mut outputs = TASK_LEN / if cuts_terms { terms.min(LEAST_TERMS) } else { terms };
-    let (mut room, mut block) = (TASK_LEN, Dims::from_slice(shape));
+    let mut outputs = room / if cuts_terms { terms.min(LEAST_TERMS) } else { terms };
+    let mut block = Dims::from_slice(shape);
     for &k in order.iter().rev() {
         if !folded.contains(k) {
             block[k] = shape[k].min(outputs.min(room)).max(1);

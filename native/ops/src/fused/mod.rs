@@ -12,6 +12,7 @@ mod cache;
 mod encoded;
 mod expr;
 mod fold;
+mod offer;
 mod program;
 mod results;
 mod run;
@@ -20,4 +21,5 @@ mod strand;
 
 pub(crate) use encoded::NAMED;
 pub use expr::Expr;
+pub use program::Action;
 pub use run::write_all;

@@ -10,11 +10,14 @@ use crate::formula;
 
 /// What a step does. Operands are the numbers of earlier steps.
 #[derive(Clone, Copy)]
-pub(super) enum Action {
+pub enum Action {
     /// Takes a block of one of the program's arrays.
     Read(usize),
+    /// Repeats a number.
     Number(f64),
+    /// Applies a formula.
     Formula(Op, [usize; 2]),
+    /// Takes the second operand where the first is true, and else the third.
     Select([usize; 3]),
     /// Copies a block, in the type that the program computes in.
     Convert(usize),

@@ -11,6 +11,7 @@ use nd4j_kernels::{Isa, threads};
 use super::Expr;
 use super::blend::blend;
 use super::cache::{self, Traffic};
+use super::offer::offer_or;
 use super::program::{Action, Program};
 use super::schedule::{Pass, schedule};
 use super::strand::{self, Move};
@@ -54,8 +55,8 @@ pub(super) fn run(isa: Isa, program: &Program, targets: &[&View]) -> Result<()> 
 
     let computed = program.computed_type(targets.iter().map(|target| target.dtype()));
     // Threads would race on an output that repeats slots.
-    Machine::new(isa, program, computed)?.run(&views, !repeats);
-    Ok(())
+    let machine = Machine::new(isa, program, computed)?;
+    offer_or(program, computed, &views, || machine.run(&views, !repeats))
 }
 
 /// A program that is ready to run.

@@ -7,7 +7,8 @@ use super::tensors::{Order, Tensors, for_each_pair};
 use super::{join, lines, reshaped_output};
 use crate::Arranged;
 use crate::custom::arguments::{axis_set, check_indices, counted, input_or_integer};
-use crate::custom::{Call, Plan, read_integers};
+use crate::custom::{Call, Plan, read_integers, view_of};
+use crate::offload::{self, Work};
 
 /// Copies tensor `indices[k]` of `source` to tensor `k` of `target`. The indices are checked.
 pub fn gather(source: &Tensors, indices: &[i64], target: &Tensors) {
@@ -23,6 +24,21 @@ pub fn gather(source: &Tensors, indices: &[i64], target: &Tensors) {
     }
     let pair = |k: usize| [indices[k] as usize, k];
     for_each_pair([source, target], indices.len(), Order::Any, pair, lines::copy);
+}
+
+/// [`gather`] as a primitive, which a device may take.
+fn pick(source: &Tensors, mut indices: Vec<i64>, target: &Tensors) -> Result<()> {
+    let (work, [x, z]) = (
+        Work::Gather { leading: [source.leading_axes(), target.leading_axes()] },
+        [&source.whole, &target.whole],
+    );
+    if offload::offer(work, &[x, &view_of(&mut indices)], &[z])? {
+        return Ok(());
+    }
+    offload::fall_back(work.name(), &[x], &[z], || {
+        gather(source, &indices, target);
+        Ok(())
+    })
 }
 
 /// Fills `target` with the elements of `source` at some row-major positions.
@@ -72,8 +88,7 @@ fn along_axis<'a>(
     shape.insert_from_slice(axis, &index_shape);
     Ok(Plan::single(reshaped_output(source, &shape), move |target| {
         let target = Tensors::across(target, axis..axis + index_shape.len());
-        gather(&Tensors::across(source, axis..axis + 1), &indices, &target);
-        Ok(())
+        pick(&Tensors::across(source, axis..axis + 1), indices, &target)
     }))
 }
 
@@ -87,8 +102,7 @@ pub fn pull_rows<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (mut shape, along) = ([indices.len(); 2], axis.min(1));
     shape[along] = source.axes()[axis].len;
     Ok(Plan::single(reshaped_output(source, &shape), move |target| {
-        gather(&vectors, &indices, &Tensors::along(target, &[along]));
-        Ok(())
+        pick(&vectors, indices, &Tensors::along(target, &[along]))
     }))
 }
 

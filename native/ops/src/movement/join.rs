@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::lines::copy_bytes;
 use super::reshaped_output;
-use crate::assign;
 use crate::custom::arguments::{common_type, length, mismatch, new_axis, order};
 use crate::custom::{Call, Output, Plan, read_number};
+use crate::{assign, offload};
 
 /// The size of a task. Its rows stay in the cache while each part adds to them.
 const TASK_BYTES: usize = 32 << 10;
@@ -20,7 +20,8 @@ pub fn concat(isa: Isa, parts: &[View], axis: usize, target: &View) -> Result<()
         let shape = target.shape();
         return Err(Error::argument(format_args!("shape {shape:?} lacks {total} along {axis}")));
     }
-    if target.is_empty() || [false, true].into_iter().any(|f| join_rows(parts, axis, target, f)) {
+    let by_rows = |column_major| join_rows(parts, axis, target, column_major);
+    if target.is_empty() || (!offload::is_active() && [false, true].into_iter().any(by_rows)) {
         return Ok(());
     }
     let mut start = 0;

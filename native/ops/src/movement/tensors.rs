@@ -40,6 +40,11 @@ impl<'a> Tensors<'a> {
         self.count
     }
 
+    /// How many axes number them.
+    pub fn leading_axes(&self) -> usize {
+        self.outer.len()
+    }
+
     /// The shape of each.
     pub fn shape(&self) -> Dims {
         self.whole.shape()[self.outer.len()..].into()

@@ -5,7 +5,7 @@
 use nd4j_array::{Dims, Error, Result, View, broadcast_dims};
 use nd4j_kernels::Isa;
 
-use super::{plan_gradients, with_last_axes_exchanged};
+use super::{multiply, plan_gradients, with_last_axes_exchanged};
 use crate::Arranged;
 use crate::custom::{Call, CustomOp, Output, Plan, outputs};
 
@@ -20,7 +20,7 @@ pub(super) const OP: CustomOp = CustomOp {
         }
         let (alpha, beta) = (call.real(0).unwrap_or(1.0), call.real(1).unwrap_or(0.0));
         let z = factors.as_matrices(z);
-        nd4j_linalg::matmul(call.isa, alpha, &factors.left, &factors.right, beta, &z)
+        multiply(call.isa, alpha, &factors.left, &factors.right, beta, &z)
     },
 };
 
@@ -46,7 +46,7 @@ fn summed_products(isa: Isa, alpha: f64, a: &View, b: &View, c: &View) -> Result
     let (kept, summed): (Vec<usize>, Vec<usize>) =
         (0..rank).partition(|&k| c.axes()[k].len == batch[k]);
     if summed.is_empty() {
-        return nd4j_linalg::matmul(isa, alpha, a, b, 0.0, &c);
+        return multiply(isa, alpha, a, b, 0.0, &c);
     }
     let (mut shape, order) = (c.shape(), [&kept[..], &[rank], &summed, &[rank + 1]].concat());
     let [a, b] = [a.clone(), with_last_axes_exchanged(b)].map(|factor| {
@@ -57,7 +57,7 @@ fn summed_products(isa: Isa, alpha: f64, a: &View, b: &View, c: &View) -> Result
         shape[rank + 1] = summed.iter().map(|&k| batch[k]).product::<usize>() * inner[1];
         Arranged::reshaped(isa, &spread.permuted(&order), &shape)
     });
-    nd4j_linalg::matmul(isa, alpha, a?.view(), &with_last_axes_exchanged(b?.view()), 0.0, &c)
+    multiply(isa, alpha, a?.view(), &with_last_axes_exchanged(b?.view()), 0.0, &c)
 }
 
 /// The two inputs as stacks of matrices that multiply as they stand.

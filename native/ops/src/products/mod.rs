@@ -3,6 +3,7 @@
 mod bands;
 mod factors;
 mod matmul;
+mod multiply;
 mod separate;
 mod stack;
 mod systems;
@@ -10,6 +11,7 @@ mod tensordot;
 
 use nd4j_array::{DType, Dims, Error, Result, View};
 
+pub use self::multiply::multiply;
 use crate::custom::{Call, CustomOp, Output, Plan, planned};
 use crate::gradients::incoming;
 use crate::{Arranged, Number, fill};

@@ -5,7 +5,7 @@
 use nd4j_array::{Dims, Error, MAX_RANK, Result, View};
 use nd4j_kernels::Isa;
 
-use super::plan_gradients;
+use super::{multiply, plan_gradients};
 use crate::Arranged;
 use crate::custom::{Call, CustomOp, Output, Plan, outputs};
 
@@ -79,7 +79,7 @@ fn contract(isa: Isa, left: &View, right: &View, summed: usize, z: &View) -> Res
     let right = Arranged::reshaped(isa, right, &[terms, columns])?;
     let (left, right) = (left.view(), right.view());
     if let Some(z) = z.reshaped(&[rows, columns]) {
-        return nd4j_linalg::matmul(isa, 1.0, left, right, 0.0, &z);
+        return multiply(isa, 1.0, left, right, 0.0, &z);
     }
 
     // The output is a stack of matrices, each over the last free axis of either input.
@@ -88,7 +88,7 @@ fn contract(isa: Isa, left: &View, right: &View, summed: usize, z: &View) -> Res
     let left = split(left, &[&row_axes[..p - 1], &vec![1; q - 1], &[row_axes[p - 1], terms]]);
     let right = split(right, &[&[terms], column_axes]).permuted(&moved(q + 1, 0));
     let z = split(z, &[row_axes, column_axes]).permuted(&moved(p + q, p - 1));
-    nd4j_linalg::matmul(isa, 1.0, &left, &right, 0.0, &z)
+    multiply(isa, 1.0, &left, &right, 0.0, &z)
 }
 
 /// The axes of `view` that are not in the counted list at argument `at`, and those that are.

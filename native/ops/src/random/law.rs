@@ -1,13 +1,14 @@
 //! What each op makes of the standard distributions.
 
 use half::{bf16, f16};
-use nd4j_array::{DType, Error, Result, Run, Scratch, View};
+use nd4j_array::{DType, Error, Line, Result, Run, Scratch, View};
 use nd4j_kernels::convert::Cast;
 use nd4j_kernels::random::{self, Stream};
 use nd4j_kernels::{Float, Isa};
 
-use super::blocks::{BLOCK, Block, tabulate};
-use crate::copied;
+use super::blocks::{BLOCK, Block, Fill, tabulate};
+use super::offer::{Draw, offer_or};
+use crate::{copied, offload};
 
 /// A parameter that is one number, or one for each element of the output.
 #[derive(Clone, Copy)]
@@ -64,35 +65,39 @@ impl Law<'_> {
 
     pub(super) fn sample<F: Float>(self, isa: Isa, stream: Stream, output: &View) -> Result<()> {
         let to = Sampler { isa, stream, output };
-        let (uniform, number) = (random::uniform::<F>, F::from_f64);
+        let number = F::from_f64;
         match self {
             Self::Uniform(a, b) => {
-                let [least, limit, most] = bounds(a, b, output.dtype())?.map(number);
+                let bounds = bounds(a, b, output.dtype())?;
+                let [least, limit, most] = bounds.map(number);
                 // Unlike `least + u·width`, this cannot overflow.
-                to.map(uniform, [None; 2], move |u, _, _| {
+                to.map(Draw::Uniform(bounds), [None; 2], move |u, _, _| {
                     let value = u * limit + (F::one() - u) * least;
                     let value = if value > most { most } else { value };
                     if value < least { least } else { value }
                 })
             }
-            Self::Normal(mean, deviation) => to.scaled(random::normal::<F>, mean, deviation, false),
+            Self::Normal(mean, deviation) => {
+                to.scaled(Draw::Normal, random::normal::<F>, mean, deviation)
+            }
             Self::LogNormal(mean, deviation) => {
-                to.scaled(random::normal::<F>, mean, deviation, true)
+                to.scaled(Draw::LogNormal, random::normal::<F>, mean, deviation)
             }
             Self::TruncatedNormal(mean, deviation) => {
-                to.scaled(random::truncated_normal::<F>, mean, deviation, false)
+                to.scaled(Draw::TruncatedNormal, random::truncated_normal::<F>, mean, deviation)
             }
             Self::Exponential(rate) if rate > 0.0 => {
-                to.scaled(random::exponential::<F>, Parameter::Shared(0.0), 1.0 / rate, false)
+                let least = Parameter::Shared(0.0);
+                to.scaled(Draw::Exponential, random::exponential::<F>, least, 1.0 / rate)
             }
             Self::Exponential(rate) => {
                 Err(Error::argument(format_args!("the rate is {rate}, but must be above 0")))
             }
             Self::Bernoulli(chance) => {
                 let (shared, each) = chance.split();
-                let shared = number(probability(shared)?);
+                let (draw, shared) = (Draw::Bernoulli(probability(shared)?), number(shared));
                 to.map(
-                    uniform,
+                    draw,
                     [each, None],
                     |u, own, _| {
                         if u < shared + own { F::one() } else { F::zero() }
@@ -100,13 +105,13 @@ impl Law<'_> {
                 )
             }
             Self::Merge(x, y, chance) => {
-                let chance = number(probability(chance)?);
-                to.map(uniform, [Some(x), Some(y)], move |u, x, y| if u < chance { y } else { x })
+                let (draw, chance) = (Draw::Merge(probability(chance)?), number(chance));
+                to.map(draw, [Some(x), Some(y)], move |u: F, x, y| if u < chance { y } else { x })
             }
             Self::Dropout { x, keep, dropped, scale, shift } => {
-                let [keep, dropped, scale, shift] =
-                    [probability(keep)?, dropped, scale, shift].map(number);
-                to.map(uniform, [Some(x), None], move |u, x, _| {
+                let numbers = [probability(keep)?, dropped, scale, shift];
+                let [keep, dropped, scale, shift] = numbers.map(number);
+                to.map(Draw::Dropout(numbers), [Some(x), None], move |u, x, _| {
                     scale * if u < keep { x } else { dropped } + shift
                 })
             }
@@ -128,29 +133,36 @@ impl<'a> Parameter<'a> {
 }
 
 impl Sampler<'_> {
-    /// Applies a formula to each standard value and the inputs' elements.
+    /// A device may make the values that `draw` describes. Otherwise `fill` does.
+    fn fill<F: Float>(self, draw: Draw, inputs: [Option<&View>; 2], fill: Fill<F>) -> Result<()> {
+        let on_host = |inputs: [Option<&View>; 2]| tabulate(self.isa, inputs, self.output, fill);
+        offer_or((self.isa, self.stream, draw), inputs, self.output, &on_host)
+    }
+
+    /// Applies a formula to each uniform value and the inputs' elements.
     fn map<F: Float>(
         self,
-        standard: Standard<F>,
+        draw: Draw,
         inputs: [Option<&View>; 2],
         formula: impl Fn(F, F, F) -> F + Sync + Copy,
     ) -> Result<()> {
-        tabulate(self.isa, inputs, self.output, &|Block { first, inputs: [x, y], values }| {
-            standard(self.isa, self.stream, first, values);
+        self.fill(draw, inputs, &|Block { first, inputs: [x, y], values }| {
+            random::uniform(self.isa, self.stream, first, values);
             apply(formula, values, x, y);
         })
     }
 
     fn scaled<F: Float>(
         self,
+        kind: fn([f64; 2]) -> Draw,
         standard: Standard<F>,
         mean: Parameter,
         scale: f64,
-        exponentiated: bool,
     ) -> Result<()> {
         let (shared, each) = mean.split();
         let is_standard = each.is_none() && shared == 0.0 && scale == 1.0;
-        tabulate(self.isa, [each, None], self.output, &|Block { first, inputs, values }| {
+        let draw = kind([shared, scale]);
+        self.fill(draw, [each, None], &|Block { first, inputs, values }| {
             standard(self.isa, self.stream, first, values);
             if !is_standard {
                 let [shared, scale] = [shared, scale].map(F::from_f64);
@@ -161,16 +173,21 @@ impl Sampler<'_> {
                     inputs[1],
                 );
             }
-            if exponentiated {
+            if matches!(draw, Draw::LogNormal(_)) {
                 random::exponentiate(self.isa, values);
             }
         })
     }
 
+    /// A copy that the host may read directly.
+    fn table(self, values: &View) -> Result<Scratch> {
+        offload::on_host("random", &[values], &[], || copied(self.isa, values, DType::F64))
+    }
+
     fn binomial(self, trials: u32, chance: Parameter) -> Result<()> {
         let (shared, each) = chance.split();
-        let shared = probability(shared)?;
-        tabulate::<f64>(self.isa, [each, None], self.output, &|Block { first, inputs, values }| {
+        let draw = Draw::Binomial([trials.into(), probability(shared)?]);
+        self.fill::<f64>(draw, [each, None], &|Block { first, inputs, values }| {
             let positions = first as u64..self.output.len() as u64;
             for (position, (value, own)) in positions.zip(values.iter_mut().zip(inputs[0])) {
                 *value = random::binomial(self.stream.fork(position), trials, shared + own);
@@ -185,18 +202,25 @@ impl Sampler<'_> {
                 "{trials} trials have {given} probabilities"
             )));
         }
-        let chances = copied(self.isa, chances, DType::F64)?;
+        let chances = self.table(chances)?;
         let chances = doubles(&chances).slice(0, trials as usize);
         (0..chances.len()).try_for_each(|trial| probability(chances.get(trial)).map(drop))?;
-        tabulate::<f64>(self.isa, [None; 2], self.output, &|Block { first, values, .. }| {
-            let draws = &mut [0.0; BLOCK][..values.len()];
-            values.fill(0.0);
-            for trial in 0..chances.len() {
-                random::uniform::<f64>(self.isa, self.stream.fork(trial as u64), first, draws);
-                let chance = chances.get(trial);
-                values.iter_mut().zip(&*draws).for_each(|(sum, &u)| *sum += f64::from(u < chance));
-            }
-        })
+        self.fill::<f64>(
+            Draw::UnequalTrials,
+            [Some(&Line::from(chances).into()), None],
+            &|Block { first, values, .. }| {
+                let draws = &mut [0.0; BLOCK][..values.len()];
+                values.fill(0.0);
+                for trial in 0..chances.len() {
+                    random::uniform::<f64>(self.isa, self.stream.fork(trial as u64), first, draws);
+                    let chance = chances.get(trial);
+                    values
+                        .iter_mut()
+                        .zip(&*draws)
+                        .for_each(|(sum, &u)| *sum += f64::from(u < chance));
+                }
+            },
+        )
     }
 
     fn choice(self, source: &View, weights: &View) -> Result<()> {
@@ -206,8 +230,7 @@ impl Sampler<'_> {
                 "cannot choose among {values} values with {weights} probabilities"
             )));
         }
-        let source = copied(self.isa, source, DType::F64)?;
-        let sums = copied(self.isa, weights, DType::F64)?;
+        let (source, sums) = (self.table(source)?, self.table(weights)?);
         let (source, sums) = (doubles(&source), doubles(&sums));
         let mut total = 0.0;
         for k in 0..sums.len() {
@@ -218,7 +241,8 @@ impl Sampler<'_> {
             }
             sums.set(k, total);
         }
-        self.map(random::uniform::<f64>, [None; 2], move |u, _, _| {
+        let tables = [source, sums].map(|table| View::from(Line::from(table)));
+        self.map(Draw::Choice(total), tables.each_ref().map(Some), move |u: f64, _, _| {
             // The first running sum above the draw. If all are zero there is none, and the last wins.
             let (mut low, mut high) = (0, sums.len() - 1);
             while low < high {

@@ -8,6 +8,7 @@ mod blocks;
 mod draws;
 mod law;
 mod named;
+mod offer;
 mod selection;
 
 use nd4j_array::{DType, Error, Result, View};
@@ -16,6 +17,7 @@ pub use nd4j_kernels::random::Stream;
 
 pub use self::law::{Law, Parameter};
 pub(crate) use self::named::NAMED;
+pub use self::offer::Draw;
 
 /// Fills `output`, which must be of a floating type.
 pub fn sample(isa: Isa, stream: Stream, law: Law, output: &View) -> Result<()> {

@@ -9,6 +9,7 @@ use super::Op;
 use super::pairs::{beside, in_rows};
 use super::table::Input;
 use crate::compare::mark_differences;
+use crate::offload::{self, Work};
 use crate::{Arranged, Condition, assign};
 
 /// A reduction with its arguments. Its results are converted to the type of the output, which may
@@ -134,29 +135,45 @@ impl Reducer {
         Reduction { fold: row.fold, test: None, finish: row.finish }
     }
 
+    /// The test that turns elements of this type into terms, if the op has one.
     #[inline]
-    fn write(&self, operands: [&View; 2], z: Line) -> Result<()> {
-        let (Self { isa, axes, tolerance, .. }, dtype) = (*self, operands[0].dtype());
-        let reduction = self.reduction(z.dtype());
+    fn condition(&self, dtype: DType) -> Result<Option<Condition>> {
         let (mode, value) = match self.op.row().input {
-            _ if operands[0].is_empty() => return self.write_for_no_terms(operands[0], z),
-            Input::One | Input::Two => {
-                reduction.run(isa, operands, axes, z);
-                return Ok(());
-            }
-            Input::Differences => {
-                let test =
-                    |x: Line, y: Line, flags: &mut [Bool]| mark_differences(x, y, tolerance, flags);
-                Reduction { test: Some(&test), ..reduction }.run(isa, operands, axes, z);
-                return Ok(());
-            }
             Input::Matches => self.condition,
             Input::Meets(mode) => (mode, 0.0),
+            _ => return Ok(None),
         };
-        let condition = Condition::new(mode, value, tolerance, dtype)?;
-        let test = |x: Line, _: Line, flags: &mut [Bool]| condition.mark(isa, x, flags);
-        Reduction { test: Some(&test), ..reduction }.run(isa, operands, axes, z);
+        Condition::new(mode, value, self.tolerance, dtype).map(Some)
+    }
+
+    #[inline]
+    fn write(&self, operands: [&View; 2], z: Line) -> Result<()> {
+        if offload::is_active() {
+            return self.offer(operands, z);
+        }
+        let (Self { isa, axes, tolerance, .. }, dtype) = (*self, operands[0].dtype());
+        let reduction = self.reduction(z.dtype());
+        if operands[0].is_empty() {
+            return self.write_for_no_terms(operands[0], z);
+        } else if self.op.row().input == Input::Differences {
+            let test =
+                |x: Line, y: Line, flags: &mut [Bool]| mark_differences(x, y, tolerance, flags);
+            Reduction { test: Some(&test), ..reduction }.run(isa, operands, axes, z);
+        } else if let Some(condition) = self.condition(dtype)? {
+            let test = |x: Line, _: Line, flags: &mut [Bool]| condition.mark(isa, x, flags);
+            Reduction { test: Some(&test), ..reduction }.run(isa, operands, axes, z);
+        } else {
+            reduction.run(isa, operands, axes, z);
+        }
         Ok(())
+    }
+
+    #[cold]
+    fn offer(&self, operands: [&View; 2], z: Line) -> Result<()> {
+        let Self { op, axes, tolerance, .. } = *self;
+        let condition = self.condition(operands[0].dtype())?;
+        let work = Work::Reduce { op, axes, condition, tolerance };
+        offload::run(work, &operands, &[&z.into()], || self.write(operands, z))
     }
 
     #[cold]
