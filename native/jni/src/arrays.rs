@@ -4,7 +4,7 @@ use half::{bf16, f16};
 use jni::sys::jboolean;
 use nd4j_array::DType;
 use nd4j_kernels::convert::Cast;
-use nd4j_ops::Number;
+use nd4j_ops::{Number, offload};
 
 use crate::guard::{entry, guard};
 use crate::operand::array;
@@ -51,7 +51,8 @@ entry! {
         // SAFETY: Java keeps both buffers and layouts alive during the call.
         guard(&mut env, "equals", || unsafe {
             let x = array("x", x, x_capacity, x_type, x_layout)?;
-            nd4j_ops::equal(&x, &array("y", y, y_capacity, y_type, y_layout)?, tolerance)
+            let y = array("y", y, y_capacity, y_type, y_layout)?;
+            offload::fall_back("equals", &[&x, &y], &[], || nd4j_ops::equal(&x, &y, tolerance))
         })
     }
 }
@@ -60,7 +61,8 @@ entry! {
     fn NativeArrays.hash(env, x: i64, x_capacity: i64, x_type: i32, x_layout: i64) -> i64 {
         guard(&mut env, "hashCode", || {
             // SAFETY: Java keeps the buffer and layout alive during the call.
-            Ok(nd4j_ops::hash(&unsafe { array("x", x, x_capacity, x_type, x_layout) }?) as i64)
+            let x = unsafe { array("x", x, x_capacity, x_type, x_layout) }?;
+            offload::fall_back("hashCode", &[&x], &[], || Ok(nd4j_ops::hash(&x) as i64))
         })
     }
 }
@@ -73,8 +75,10 @@ entry! {
         guard(&mut env, "range", || {
             // SAFETY: Java keeps the buffer and layout alive during the call.
             let target = unsafe { array("target", z, z_capacity, z_type, z_layout) }?;
-            nd4j_ops::range(number(start, are_integers), number(step, are_integers), &target);
-            Ok(())
+            offload::fall_back("range", &[], &[&target], || {
+                nd4j_ops::range(number(start, are_integers), number(step, are_integers), &target);
+                Ok(())
+            })
         });
     }
 }
@@ -86,8 +90,10 @@ entry! {
         guard(&mut env, "linspace", || {
             // SAFETY: Java keeps the buffer and layout alive during the call.
             let target = unsafe { array("target", z, z_capacity, z_type, z_layout) }?;
-            nd4j_ops::linspace(from, to, &target);
-            Ok(())
+            offload::fall_back("linspace", &[], &[&target], || {
+                nd4j_ops::linspace(from, to, &target);
+                Ok(())
+            })
         });
     }
 }

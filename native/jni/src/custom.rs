@@ -10,6 +10,7 @@ use jni::objects::JString;
 use jni::sys::jstring;
 use nd4j_array::{DType, Error, Result, View};
 use nd4j_ops::custom::{self, Call, CustomOp, Output};
+use nd4j_ops::offload;
 use smallvec::SmallVec;
 
 use crate::guard::{entry, guard};
@@ -95,6 +96,12 @@ fn encode(outputs: &[Output]) -> impl Iterator<Item = i64> {
     })
 }
 
+/// Whether arrays may be on a device just now, and this op would not see them there.
+#[inline(always)]
+fn needs_host(op: &CustomOp) -> bool {
+    offload::is_active() && !nd4j_cuda::keeps_to_primitives(op.name)
+}
+
 fn name_of(op: i32) -> &'static str {
     OPS.get(op as usize).map_or("an unknown op", |op| op.name)
 }
@@ -113,7 +120,13 @@ entry! {
             let mut items = Items::default();
             // SAFETY: the frame is this thread's, and Java keeps it and its arrays alive.
             unsafe { items.read(frame, len) }?;
-            (OPS[op as usize].run)(&items.call(default_float)?, &items.outputs)
+            let (op, call) = (OPS[op as usize], items.call(default_float)?);
+            if !needs_host(op) {
+                return (op.run)(&call, &items.outputs);
+            }
+            // Some ops change their inputs.
+            let all = Vec::from_iter(items.inputs.iter().chain(&items.outputs));
+            offload::fall_back(op.name, &[], &all, || (op.run)(&call, &items.outputs))
         });
     }
 }
@@ -124,7 +137,12 @@ entry! {
             let mut items = Items::default();
             // SAFETY: as for `run`.
             unsafe { items.read(frame, len) }?;
-            let outputs = (OPS[op as usize].shapes)(&items.call(default_float)?)?;
+            let (op, call) = (OPS[op as usize], items.call(default_float)?);
+            let read = if needs_host(op) { Vec::from_iter(call.inputs) } else { Vec::new() };
+            let outputs = match read[..] {
+                [] => (op.shapes)(&call),
+                _ => offload::on_host(op.name, &read, &[], || (op.shapes)(&call)),
+            }?;
             let first = std::ptr::with_exposed_provenance_mut::<i64>(frame as usize);
             // SAFETY: the frame has `room` words after the call's.
             let free = unsafe { std::slice::from_raw_parts_mut(first.add(len as usize), room as usize) };

@@ -3,6 +3,8 @@
 use nd4j_array::{Error, Result, View};
 use nd4j_linalg::structured::{self, Diagonal, Storage, Stored, Structure, Triangle, Triangular};
 use nd4j_linalg::{Matrix, factor, gemm};
+use nd4j_ops::{offload, products};
+use smallvec::SmallVec;
 
 use crate::guard::{entry, guard};
 use crate::operand::array;
@@ -84,7 +86,11 @@ entry! {
                 _ => (Matrix::of(a)?, Matrix::of(b)?, Matrix::of(c)?),
             };
             let a = a.transposed_if(options.has(Options::TRANSPOSE_A));
-            gemm(isa(), alpha, a, b.transposed_if(options.has(Options::TRANSPOSE_B)), beta, c)
+            let b = b.transposed_if(options.has(Options::TRANSPOSE_B));
+            if offload::is_active() {
+                return products::multiply(isa(), alpha, &(*a).into(), &(*b).into(), beta, &(*c).into());
+            }
+            gemm(isa(), alpha, a, b, beta, c)
         });
     }
 }
@@ -108,7 +114,9 @@ entry! {
                 optional(c, c_capacity, c_type, c_layout).transpose()?,
                 optional(d, d_capacity, d_type, d_layout).transpose()?,
             ];
-            Call { routine, options: Options(options), band: [below, above], alpha, beta, arrays }.run()
+            let call = Call { routine, options: Options(options), band: [below, above], alpha, beta, arrays };
+            let given = SmallVec::<[_; 4]>::from_iter(call.arrays.iter().flatten());
+            offload::fall_back(ROUTINES[routine as usize].1, &[], &given, || call.run())
         })
     }
 }

@@ -19,7 +19,7 @@ pub fn isa() -> Isa {
     *ISA.get_or_init(Isa::best)
 }
 
-fn java_string(env: &mut jni::EnvUnowned, text: &str) -> jstring {
+pub fn java_string(env: &mut jni::EnvUnowned, text: &str) -> jstring {
     env.with_env(|env| env.new_string(text).map(JString::into_raw))
         .resolve::<ThrowRuntimeExAndDefault>()
 }

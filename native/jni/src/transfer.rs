@@ -3,6 +3,7 @@
 use jni::EnvUnowned;
 use jni::sys::{jarray, jboolean};
 use nd4j_array::{DType, Region, Result, View};
+use nd4j_ops::offload;
 
 use crate::arrays::number;
 use crate::guard::{entry, guard};
@@ -24,8 +25,8 @@ entry! {
             let (len, array_type) = (i64::from(len), DType::from_code(array_type)?);
             // SAFETY: Java keeps the buffer alive during the call.
             let buffer = unsafe { region(address, capacity, DType::from_code(dtype)?) };
-            line(buffer, offset, len, increment)?;
-            for (done, count) in stretches(len as usize, STRETCH) {
+            let whole = line(buffer, offset, len, increment)?;
+            let copy = |(done, count): (usize, usize)| {
                 let (done, count) = (done as i64, count as i64);
                 let native = line(buffer, offset + done * increment, count, increment)?;
                 // SAFETY: Java's typed wrappers pass an array with its own type and length, and
@@ -36,9 +37,11 @@ entry! {
                     (pinned, line(java, done, count, 1)?)
                 };
                 let (source, target) = if into_array { (&native, &java) } else { (&java, &native) };
-                nd4j_ops::assign(isa(), source, target)?;
-            }
-            Ok(())
+                nd4j_ops::assign(isa(), source, target)
+            };
+            let views = [&whole];
+            let (read, written) = views.split_at(usize::from(into_array));
+            offload::on_host("a Java array", read, written, || stretches(len as usize, STRETCH).try_for_each(copy))
         });
     }
 }
@@ -65,7 +68,9 @@ entry! {
         guard(&mut env, "assign", || {
             // SAFETY: Java keeps the buffer alive during the call.
             let target = unsafe { region(z, len, DType::from_code(z_type)?) };
-            nd4j_ops::fill(isa(), number(value, is_integer), &line(target, 0, len, 1)?)
+            let (value, target) = (number(value, is_integer), line(target, 0, len, 1)?);
+            // The allocator clears memory with this, for users that may be on the host.
+            offload::on_host("filling a buffer", &[], &[&target], || nd4j_ops::fill(isa(), value, &target))
         });
     }
 }

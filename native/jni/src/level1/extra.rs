@@ -22,11 +22,11 @@ impl Extra<'_> {
         unsafe { values.as_mut() }.map_or_else(wrong_entry, |values| Ok(Self(values)))
     }
 
-    fn read<F: Float, const N: usize>(&self) -> [F; N] {
+    pub fn read<F: Float, const N: usize>(&self) -> [F; N] {
         std::array::from_fn(|i| self.0[i].cast())
     }
 
-    fn write<F: Float>(&mut self, values: &[F]) {
+    pub fn write<F: Float>(&mut self, values: &[F]) {
         self.0.iter_mut().zip(values).for_each(|(slot, value)| *slot = value.cast());
     }
 }

@@ -5,11 +5,13 @@
 
 mod contiguous;
 mod extra;
+mod offloaded;
 mod routine;
 
 use half::{bf16, f16};
-use nd4j_array::{DType, Error, Result, Scalar, Sequence, View};
+use nd4j_array::{DType, Error, Line, Result, Scalar, Sequence, View};
 use nd4j_kernels::Real;
+use nd4j_ops::offload;
 
 use self::extra::{Extra, with_extra};
 use self::routine::{Routine, guard_routine};
@@ -71,11 +73,52 @@ impl Call {
         unsafe {
             let x = self.x.check::<T>("x", self.n, &mut x_storage)?;
             let y = self.y.check::<T>("y", self.n, &mut y_storage)?;
-            if routine.needs_extra() {
+            if offload::is_active() {
+                return self.offer::<T>(
+                    routine,
+                    x.as_run().map(Line::from),
+                    y.as_run().map(Line::from),
+                );
+            } else if routine.needs_extra() {
                 return with_extra(routine, x, y, Extra::at(self.extra)?);
             }
             routine.run(isa(), x, y, self.alpha, self.beta)
         }
+    }
+
+    /// The operands have been checked, and are these lines if they are evenly spaced.
+    ///
+    /// # Safety
+    /// As for [`Self::run`].
+    #[cold]
+    unsafe fn offer<T: Real>(
+        &self,
+        routine: Routine,
+        x: Option<Line>,
+        y: Option<Line>,
+    ) -> Result<f64> {
+        // SAFETY: passed on from the caller.
+        let (x, y, extra) = unsafe {
+            let whole = |Operand { address, capacity, offset, layout, .. }| {
+                view(region(address, capacity, T::DTYPE), offset, layout)
+            };
+            (
+                x.map_or_else(|| whole(self.x), |line| Ok(line.into()))?,
+                y.map_or_else(|| whole(self.y), |line| Ok(line.into()))?,
+                routine.needs_extra().then(|| Extra::at(self.extra)).transpose()?,
+            )
+        };
+        if [x.len(), y.len()] == [self.n as usize; 2]
+            && let Some(result) = offloaded::run(routine, [&x, &y], [self.alpha, self.beta], extra)?
+        {
+            return Ok(result);
+        }
+        let written = [&x, &y].into_iter().zip(routine.writes()).filter(|&(_, writes)| writes);
+        let written: Vec<_> = written.map(|(view, _)| view).collect();
+        // SAFETY: passed on from the caller.
+        offload::fall_back(routine.name(), &[&x, &y], &written, || unsafe {
+            self.run::<T>(routine)
+        })
     }
 }
 

@@ -61,6 +61,20 @@ impl Routine {
         self as u8 >= Self::Rotm as u8
     }
 
+    pub fn name(self) -> &'static str {
+        ROUTINES[self as usize].1
+    }
+
+    /// Whether it writes x, and whether y.
+    pub fn writes(self) -> [bool; 2] {
+        match self {
+            Self::Scal | Self::ComplexScal => [true, false],
+            Self::Copy | Self::Axpy | Self::Axpby | Self::ComplexAxpy => [false, true],
+            Self::Swap | Self::Rot | Self::Rotm | Self::ComplexRot => [true; 2],
+            _ => [false; 2],
+        }
+    }
+
     /// Returns the routine's value or index, if it has one. A routine of one vector ignores `y`.
     #[inline(always)]
     pub fn run<T: Real>(

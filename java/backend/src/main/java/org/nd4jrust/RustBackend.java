@@ -6,6 +6,8 @@ import org.nd4j.common.io.Resource;
 import org.nd4j.linalg.factory.Environment;
 import org.nd4j.linalg.factory.Nd4jBackend;
 import org.nd4jrust.array.RustArray;
+import org.nd4jrust.cuda.Cuda;
+import org.nd4jrust.jni.NativeCuda;
 import org.nd4jrust.jni.NativeRuntime;
 import org.nd4jrust.nativeops.RefusingSubclass;
 import org.slf4j.LoggerFactory;
@@ -15,10 +17,15 @@ public final class RustBackend extends Nd4jBackend {
   /** Above ND4J's own CPU backend, and below its CUDA backend. */
   private static final int PRIORITY = 50;
 
-  /** If the library cannot load, the error says why. ND4J would hide it behind "no backend". */
+  /**
+   * If the library or the GPU cannot be used, the error says why. ND4J would hide it behind "no
+   * backend".
+   */
   @Override
   public boolean isAvailable() {
     NativeRuntime.requireVersion("nd4j-rust", NativeRuntime.VERSION);
+    // This starts a GPU that was asked for, or throws.
+    Cuda.finish();
     return true;
   }
 
@@ -61,7 +68,8 @@ public final class RustBackend extends Nd4jBackend {
         + ", instruction set "
         + NativeRuntime.instructionSet()
         + ", threads "
-        + NativeRuntime.threads();
+        + NativeRuntime.threads()
+        + (Cuda.isActive() ? ", on " + NativeCuda.description() : "");
   }
 
   @Override

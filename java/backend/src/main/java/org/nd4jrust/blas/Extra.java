@@ -6,13 +6,14 @@ import org.nd4jrust.array.RustArray;
 import org.nd4jrust.buffer.Elements;
 import org.nd4jrust.jni.NativeLevel1;
 import org.nd4jrust.jni.NativeLevel1.Routine;
+import org.nd4jrust.memory.Slab;
 import org.nd4jrust.memory.Span;
 
 /** A thread's own doubles, for scalar arguments and results that do not fit in a native call. */
 public final class Extra {
   private static final ThreadLocal<Extra> OWN = ThreadLocal.withInitial(Extra::new);
 
-  private final Span values = Span.allocate(DataType.DOUBLE, NativeLevel1.EXTRA_LENGTH, true, null);
+  private final Span values = new Slab().carve(DataType.DOUBLE, NativeLevel1.EXTRA_LENGTH);
 
   private Extra() {}
 

@@ -13,6 +13,7 @@ import org.nd4jrust.array.Layout;
 import org.nd4jrust.array.RustArray;
 import org.nd4jrust.jni.NativeLevel1;
 import org.nd4jrust.jni.NativeLevel1.Routine;
+import org.nd4jrust.memory.Residence;
 import org.nd4jrust.memory.Span;
 import org.nd4jrust.memory.SpanBuffer;
 
@@ -124,6 +125,21 @@ public final class Level1Calls {
     if (plain && x.holdsFloats(xOffset + n) && y.holdsFloats(yOffset + n)) {
       return contiguous(routine, n, x, xOffset, y, yOffset, alpha, beta);
     }
+    return general(routine, n, x, xOffset, xIncrement, y, yOffset, yIncrement, alpha, beta, extra);
+  }
+
+  private static double general(
+      Routine routine,
+      long n,
+      Span x,
+      long xOffset,
+      long xIncrement,
+      Span y,
+      long yOffset,
+      long yIncrement,
+      double alpha,
+      double beta,
+      long extra) {
     double result =
         NativeLevel1.general(
             routine.ordinal(),
@@ -192,6 +208,9 @@ public final class Level1Calls {
       long yOffset,
       double alpha,
       double beta) {
+    if (Residence.ON_GPU) {
+      return general(routine, n, x, xOffset, 1, y, yOffset, 1, alpha, beta, 0);
+    }
     double result =
         NativeLevel1.contiguous(
             routine,

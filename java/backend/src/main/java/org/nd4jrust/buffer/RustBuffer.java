@@ -435,7 +435,7 @@ public class RustBuffer extends SpanBuffer {
 
   @Override
   public long address() {
-    return root().readable("address").address;
+    return root().readable("address").addressOnHost();
   }
 
   @Override
@@ -492,11 +492,11 @@ public class RustBuffer extends SpanBuffer {
   @Override
   public void pointerIndexerByCurrentType(DataType current) {}
 
-  /** There is only host memory. */
+  /** Values move to the host when it asks for them. */
   @Override
   public void syncToPrimary() {}
 
-  /** There is only host memory. */
+  /** Values move to a GPU when a kernel needs them. */
   @Override
   public void syncToSpecial() {}
 }

@@ -73,7 +73,7 @@ public final class RustBufferFactory extends TypedBufferFactory {
           "a pointer cannot be wrapped as UTF8; use createUtf8Buffer");
     }
     long address = pointer == null ? 0 : pointer.address() + pointer.position() * type.width();
-    return new RustBuffer(Span.foreign(address, type, length, pointer));
+    return new RustBuffer(Span.shared(address, type, length, pointer));
   }
 
   @Override

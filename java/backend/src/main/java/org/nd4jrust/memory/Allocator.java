@@ -2,7 +2,6 @@ package org.nd4jrust.memory;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.bytedeco.javacpp.Pointer;
 
 /**
  * Hands out blocks, takes them back when they are closed or unreachable, and asks for a collection
@@ -16,7 +15,7 @@ public final class Allocator {
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   /** The allowance, if the user has fixed it. */
-  private static final long FIXED_ALLOWANCE = bytesIn(0, "nd4jrust.gcThreshold");
+  private static final long FIXED_ALLOWANCE = Sizes.ofProperty(0, "nd4jrust.gcThreshold");
 
   private static final long USUAL_ALLOWANCE = 384L << 20;
   private static final long LEAST_ALLOWANCE = 64L << 20;
@@ -44,7 +43,8 @@ public final class Allocator {
 
   private long issuedAt = now;
 
-  private long limit = bytesIn(0, "org.bytedeco.javacpp.maxBytes", "org.bytedeco.javacpp.maxbytes");
+  private long limit =
+      Sizes.ofProperty(0, "org.bytedeco.javacpp.maxBytes", "org.bytedeco.javacpp.maxbytes");
 
   static {
     Thread janitor = new Thread(null, INSTANCE::tidyForever, "nd4j-rust-janitor", 0, false);
@@ -57,20 +57,6 @@ public final class Allocator {
   /** The process's allocator. */
   public static Allocator get() {
     return INSTANCE;
-  }
-
-  private static long bytesIn(long fallback, String... properties) {
-    for (String property : properties) {
-      String value = System.getProperty(property);
-      if (value != null) {
-        try {
-          return Pointer.parseBytes(value, Runtime.getRuntime().maxMemory());
-        } catch (NumberFormatException cause) {
-          throw new IllegalArgumentException(property + " is not a size: " + value, cause);
-        }
-      }
-    }
-    return fallback;
   }
 
   /** Bytes held by buffers and workspaces, including garbage that is not yet collected. */
@@ -162,6 +148,11 @@ public final class Allocator {
     }
   }
 
+  /** Takes back every block that is unreachable, because a GPU has no room for another copy. */
+  synchronized void collectNow() {
+    collect();
+  }
+
   private void makeRoom(long size) {
     collector.drain();
     if (inUse + size <= capped(threshold)) {
@@ -242,6 +233,7 @@ public final class Allocator {
     chunk.watch = new Chunk.Watch(block, chunk, collector.unreachable);
     chunk.slab = slab;
     issuedAt = now;
+    Residence.adopt(chunk.address, chunk.bytes);
     inUse += chunk.bytes;
     inSlabs += slab ? chunk.bytes : 0;
     return block;
@@ -249,6 +241,7 @@ public final class Allocator {
 
   private void giveBack(Chunk chunk) {
     chunk.watch = null;
+    Residence.release(chunk.address);
     inUse -= chunk.bytes;
     inSlabs -= chunk.slab ? chunk.bytes : 0;
     arena.giveBack(chunk, now);

@@ -14,8 +14,9 @@ final class Holds {
     CLEANER.register(watched, action);
   }
 
-  /** Keeps a span mapped for as long as {@code user} is reachable, and returns that. */
+  /** Keeps a span mapped, and on the host, for as long as {@code user} is reachable. */
   static <T> T holding(T user, Span span) {
+    Residence.exposeTo(user, span);
     after(user, () -> Reference.reachabilityFence(span));
     return user;
   }

@@ -148,6 +148,7 @@ public final class Pointers {
       address = span.address;
       capacity = span.length;
       limit = span.length;
+      Residence.exposeTo(this, span);
     }
   }
 

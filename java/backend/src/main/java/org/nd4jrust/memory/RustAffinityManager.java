@@ -4,7 +4,7 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.concurrency.BasicAffinityManager;
 import org.nd4j.linalg.api.ndarray.INDArray;
 
-/** There is one device, the host, so nothing ever has to move. */
+/** To ND4J there is one device. If arrays live on a GPU, they move without being asked. */
 public final class RustAffinityManager extends BasicAffinityManager {
   @Override
   public void touch(INDArray array) {}

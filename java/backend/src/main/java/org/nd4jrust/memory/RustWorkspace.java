@@ -59,6 +59,7 @@ final class RustWorkspace extends Nd4jWorkspace {
           String.format("workspace %s of %d bytes cannot hold %d", id, currentSize.get(), bytes));
     }
     PagedPointer pointer = super.alloc(bytes, kind, type, false);
+    Residence.renew(pointer.address(), bytes, false);
     if (initialize) {
       Span.bytesOf(blockOf(pointer), pointer.address(), bytes).fill(0L);
     }

@@ -16,18 +16,21 @@ public final class Slab {
   private static final int FIRST_BLOCK_BYTES = 4 << 10;
 
   private final long largestBlock;
+  private final boolean isHostOnly;
   private Block block;
   private long next;
   private long end;
 
-  /** For spans that may last, and so should pin little. */
+  /** For spans that may last, and so should pin little. Native code may read them at any time. */
   public Slab() {
-    this(FIRST_BLOCK_BYTES);
+    largestBlock = FIRST_BLOCK_BYTES;
+    isHostOnly = true;
   }
 
   /** Blocks double up to this size: each one lengthens the next young collection. */
   Slab(long largestBlock) {
     this.largestBlock = largestBlock;
+    isHostOnly = false;
   }
 
   /** A zeroed span of less than 1 KB. */
@@ -51,7 +54,12 @@ public final class Slab {
   private long refill() {
     Allocator allocator = Allocator.get();
     long grown = block == null ? FIRST_BLOCK_BYTES : Math.min(largestBlock, 2 * block.bytes);
-    block = allocator.allocateSlab(allocator.isFrugal() ? FRUGAL_BLOCK_BYTES : grown, true);
+    long bytes = allocator.isFrugal() ? FRUGAL_BLOCK_BYTES : grown;
+    block = allocator.allocateSlab(bytes, !isHostOnly);
+    if (isHostOnly) {
+      Residence.release(block.address);
+      Span.bytesOf(block, block.address, bytes).fill(0L);
+    }
     end = block.address + block.bytes;
     return block.address;
   }

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
+import org.nd4jrust.jni.NativeCuda;
 import org.nd4jrust.jni.NativeMemory;
 import org.nd4jrust.jni.NativeTransfer;
 
@@ -71,6 +72,16 @@ public final class Span extends Lease {
   public static Span allocate(
       DataType type, long length, boolean zeroed, MemoryWorkspace workspace) {
     long bytes = bytesFor(type, length);
+    if (Residence.ON_GPU && (bytes > Slab.TINY_BYTES || workspace instanceof RustWorkspace)) {
+      Span span = allocate(type, length, bytes, false, workspace);
+      Residence.renew(span.address, bytes, zeroed);
+      return span;
+    }
+    return allocate(type, length, bytes, zeroed, workspace);
+  }
+
+  private static Span allocate(
+      DataType type, long length, long bytes, boolean zeroed, MemoryWorkspace workspace) {
     if (workspace instanceof RustWorkspace) {
       return ((RustWorkspace) workspace).allocate(type, length, zeroed);
     }
@@ -88,6 +99,13 @@ public final class Span extends Lease {
     return new Span(block, address, length, type, null);
   }
 
+  /** The same for a buffer, whose owner may go on using the memory directly. */
+  public static Span shared(long address, DataType type, long length, Object owner) {
+    Span span = foreign(address, type, length, owner);
+    Residence.exposeTo(span.block, span);
+    return span;
+  }
+
   static Span bytesOf(Block block, long address, long bytes) {
     return new Span(block, address, bytes, DataType.UINT8, new Lease());
   }
@@ -102,6 +120,12 @@ public final class Span extends Lease {
       throw new IllegalArgumentException("a buffer cannot have " + length + " elements");
     }
     return length * width;
+  }
+
+  /** The address, for a program to use until the next op on these elements. */
+  public long addressOnHost() {
+    Residence.visit(this);
+    return address;
   }
 
   /** The size in bytes. */
@@ -179,6 +203,11 @@ public final class Span extends Lease {
       checked("get", "the buffer");
     }
     long target = addressOf(index);
+    if (Residence.ON_GPU) {
+      long bits = NativeCuda.get(address, bytes(), target, width);
+      Reference.reachabilityFence(this);
+      return bits;
+    }
     ByteBuffer window = block.mapping.windowOf(target);
     int at = block.mapping.indexOf(target);
     long bits =
@@ -192,6 +221,11 @@ public final class Span extends Lease {
   /** Stores the low bits of {@code bits} as an element. */
   public void putBits(long index, long bits) {
     long target = checked("put", "the buffer").addressOf(index);
+    if (Residence.ON_GPU) {
+      NativeCuda.put(address, bytes(), target, width, bits);
+      Reference.reachabilityFence(this);
+      return;
+    }
     ByteBuffer window = block.mapping.windowOf(target);
     int at = block.mapping.indexOf(target);
     if (width == 4) {

@@ -9,5 +9,8 @@
  * <p>Closing a buffer or leaving a workspace ends a {@link org.nd4jrust.memory.Lease}, and lets the
  * memory be used again. A thread that races with that may see or damage recycled data, but cannot
  * fault.
+ *
+ * <p>With a GPU, the values at an address may be stale. Java then reaches elements only through a
+ * span's methods or an op, and {@link org.nd4jrust.memory.Residence} hears of every other way.
  */
 package org.nd4jrust.memory;

@@ -41,6 +41,7 @@ import org.nd4jrust.array.RustTadManager;
 import org.nd4jrust.array.Shortcuts;
 import org.nd4jrust.buffer.RustConstantHandler;
 import org.nd4jrust.buffer.TextBuffer;
+import org.nd4jrust.cuda.Cuda;
 import org.nd4jrust.jni.NativeRuntime;
 import org.nd4jrust.memory.Allocator;
 import org.nd4jrust.ops.aggregate.Aggregates;
@@ -290,6 +291,17 @@ public final class RustExecutioner extends DefaultOpExecutioner {
   @Override
   public DataBuffer createConstantBuffer(double[] values, DataType type) {
     return RustConstantHandler.constant(values, type);
+  }
+
+  /**
+   * Waits for a GPU, as programs that time themselves expect. Results never depend on it, and ND4J
+   * calls it at the end of every workspace scope, so within one it returns at once.
+   */
+  @Override
+  public void commit() {
+    if (Cuda.isActive() && Nd4j.getMemoryManager().getCurrentWorkspace() == null) {
+      Cuda.finish();
+    }
   }
 
   @Override

@@ -229,11 +229,11 @@ public final class Call implements AutoCloseable {
       throw new IllegalArgumentException(op.name + ": there are too many arrays for one call");
     }
     Span larger = Span.allocate(DataType.INT64, capacity, false, null);
+    ByteBuffer window = NativeMemory.window(larger.address, (int) larger.bytes());
     if (frame != null) {
-      larger.copy(frame);
+      window.put(words);
     }
-    words = NativeMemory.window(larger.address, (int) larger.bytes());
-    words.order(ByteOrder.nativeOrder());
+    words = window.clear().order(ByteOrder.nativeOrder());
     frame = larger;
   }
 }

@@ -7,6 +7,7 @@ import org.nd4jrust.array.Layout;
 import org.nd4jrust.array.Operand;
 import org.nd4jrust.array.RustArray;
 import org.nd4jrust.jni.NativeReduce;
+import org.nd4jrust.memory.Residence;
 import org.nd4jrust.memory.Span;
 
 /** The rows of the native table of reductions, in its order, and the calls that run them. */
@@ -119,10 +120,13 @@ public enum Reduction {
     return result;
   }
 
-  /** Whether the elements are of one floating type, and fill the start of their span. */
+  /**
+   * Whether the elements are of one floating type, and fill the start of their span on the host.
+   */
   private static boolean isDense(Operand x, DataType type) {
     long length = x.layout.length;
-    return x.span.type == type
+    return !Residence.ON_GPU
+        && x.span.type == type
         && type.isFPType()
         && x.layout.step == 1
         && length > 0
