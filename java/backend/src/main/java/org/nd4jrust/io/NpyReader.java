@@ -97,7 +97,8 @@ public final class NpyReader {
               from(name + " in " + file, () -> readMember(archive, member, file.length())));
         }
       }
-      if (arrays.isEmpty() && archive.size() > 0) {
+      // A damaged directory can list nothing, so the size of the file decides.
+      if (arrays.isEmpty() && file.length() > ZipFile.ENDHDR) {
         throw new ZipException("it has no member named *" + SUFFIX);
       }
       return arrays;

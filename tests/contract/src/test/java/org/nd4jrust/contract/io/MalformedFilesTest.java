@@ -15,9 +15,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,7 +57,9 @@ class MalformedFilesTest {
   static byte[] zip(String name, byte[] member) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream out = new ZipOutputStream(bytes)) {
-      out.putNextEntry(new ZipEntry(name));
+      ZipEntry entry = new ZipEntry(name);
+      entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+      out.putNextEntry(entry);
       out.write(member);
     }
     return bytes.toByteArray();
@@ -119,6 +123,13 @@ class MalformedFilesTest {
     File damaged = file(altered);
     assertRefused(
         IllegalArgumentException.class, () -> Nd4j.createFromNpzFile(damaged), "checksum");
+
+    byte[] unlisted = whole.clone();
+    int directorySize = whole.length - ZipFile.ENDHDR + ZipFile.ENDSIZ;
+    unlisted[directorySize] = 0;
+    File hollow = file(unlisted);
+    assertRefused(
+        IllegalArgumentException.class, () -> Nd4j.createFromNpzFile(hollow), "npz archive");
 
     File other = file(zip("notes.txt", new byte[1]));
     assertRefused(IllegalArgumentException.class, () -> Nd4j.createFromNpzFile(other), "*.npy");
