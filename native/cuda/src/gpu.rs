@@ -28,8 +28,8 @@ pub struct Settings {
     pub least_bytes: usize,
     /// Whether matrix products go to cuBLAS, if that is installed.
     pub uses_cublas: bool,
-    /// For tests: every view that the host has borrowed goes straight back to the device, and the host's copy
-    /// is spoiled. Code that reaches elements without asking then gets NaNs.
+    /// For tests: every view that the host has borrowed goes straight back to the device, and the
+    /// host's copy is spoiled. Code that reaches elements without asking then gets NaNs.
     pub audits: bool,
     /// Makes the owner of the adopted blocks release those that are garbage.
     pub collect: Box<dyn Fn() + Send + Sync>,
@@ -85,6 +85,15 @@ impl Gpu {
         self.stream.wait()
     }
 
+    /// Returns to the driver all the memory that it can. Loading a module or starting a kernel may
+    /// need some too, and neither goes through the pool.
+    pub fn make_room(&self) -> Result<()> {
+        (self.settings.collect)();
+        let State { ledger, mover, .. } = &mut *self.lock();
+        ledger.drop_spare_twins(&mut mover.pool);
+        mover.pool.free_idle()
+    }
+
     /// Lets a block of memory live on the device, until it is [released](Device::release).
     ///
     /// # Safety
@@ -102,7 +111,7 @@ impl Gpu {
     /// Lets the host read and write some bytes at any time, until the claim is given back. Kernels
     /// may still read them meanwhile, but ops that write them run on the host.
     pub fn expose(&self, name: &'static str, bytes: Range<usize>) -> Result<Claim> {
-        let mut claims = self.claim(Purpose { name, is_fallback: false }, &[(bytes, true)])?;
+        let mut claims = self.claim(Purpose { name, is_fallback: false }, 0, &[(bytes, true)])?;
         Ok(claims.remove(0))
     }
 
@@ -127,7 +136,7 @@ impl Gpu {
         let start = element.start - (element.start - buffer.start) % NEIGHBOURHOOD_BYTES;
         let around = start..buffer.end.min(start + NEIGHBOURHOOD_BYTES);
         let name = if writes { "writing an element" } else { "reading an element" };
-        let claims = self.claim(Purpose { name, is_fallback: false }, &[(around, writes)])?;
+        let claims = self.claim(Purpose { name, is_fallback: false }, 0, &[(around, writes)])?;
         let result = access();
         claims.into_iter().for_each(|claim| self.give_back(claim));
         Ok(result)
@@ -138,8 +147,14 @@ impl Gpu {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Claims each range, to write it too if its flag is set, or else none.
-    fn claim(&self, purpose: Purpose, ranges: &[(Range<usize>, bool)]) -> Result<Claims> {
+    /// Claims each range, to write it too if its flag is set, or else none. `cost` is the bytes of
+    /// the elements in them, which may have gaps.
+    fn claim(
+        &self,
+        purpose: Purpose,
+        cost: usize,
+        ranges: &[(Range<usize>, bool)],
+    ) -> Result<Claims> {
         let mut state = self.lock();
         let downloads = ranges.iter().any(|(bytes, _)| state.is_on_device(bytes));
         if downloads {
@@ -153,8 +168,7 @@ impl Gpu {
         let outcome = ranges.iter().try_for_each(|(bytes, writes)| {
             ledger.claim(bytes.clone(), *writes, mover).map(|claim| claims.push(claim))
         });
-        let is_large =
-            ranges.iter().map(|(bytes, _)| bytes.len()).sum::<usize>() >= self.settings.least_bytes;
+        let is_large = cost >= self.settings.least_bytes;
         mover.traffic.pending.fallbacks +=
             u64::from(purpose.is_fallback && (downloads || is_large));
         mover.traffic.charge(purpose.name);
@@ -238,11 +252,7 @@ impl Device for Gpu {
         }
         match self.attempt(task) {
             Err(error) if error.kind() == ErrorKind::Memory => {
-                (self.settings.collect)();
-                {
-                    let State { ledger, mover, .. } = &mut *self.lock();
-                    ledger.drop_spare_twins(&mut mover.pool);
-                }
+                self.make_room()?;
                 self.attempt(task)
             }
             outcome => outcome,
@@ -259,10 +269,9 @@ impl Device for Gpu {
         let views =
             read.iter().map(|view| (view, false)).chain(written.iter().map(|view| (view, true)));
         let ranges = views.filter_map(|(view, writes)| Some((view.span()?, writes)));
-        let _loan = Loan {
-            gpu: self,
-            claims: self.claim(purpose, &SmallVec::<[_; 4]>::from_iter(ranges))?,
-        };
+        let cost = launch::bytes_in(read.iter().chain(written).copied());
+        let claims = self.claim(purpose, cost, &SmallVec::<[_; 4]>::from_iter(ranges))?;
+        let _loan = Loan { gpu: self, claims };
         body();
         Ok(())
     }

@@ -4,7 +4,9 @@ use std::ffi::c_void;
 use std::ptr::{from_ref, null_mut, without_provenance_mut};
 
 use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N, CUBLAS_OP_T};
-use cudarc::cublas::sys::cublasStatus_t::{CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_SUCCESS};
+use cudarc::cublas::sys::cublasStatus_t::{
+    CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INTERNAL_ERROR, CUBLAS_STATUS_SUCCESS,
+};
 use cudarc::cublas::sys::{self, cublasComputeType_t, cublasOperation_t, cudaDataType};
 use nd4j_array::{DType, Result};
 
@@ -37,7 +39,10 @@ impl Blas {
     pub(super) fn multiply(&self, dtype: DType, product: &Multiply) -> Result<bool> {
         match self.start(dtype, product) {
             Some(CUBLAS_STATUS_SUCCESS) => Ok(true),
-            Some(CUBLAS_STATUS_EXECUTION_FAILED) => Err(unusable("cuBLAS failed to run a product")),
+            // Part of the result may have been written, so it cannot be begun again.
+            Some(status @ (CUBLAS_STATUS_EXECUTION_FAILED | CUBLAS_STATUS_INTERNAL_ERROR)) => {
+                Err(unusable(format_args!("cuBLAS failed to run a product: {status:?}")))
+            }
             // Such as BFLOAT16 on an older GPU, or no room for a workspace.
             _ => Ok(false),
         }

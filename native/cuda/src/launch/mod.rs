@@ -55,14 +55,19 @@ pub fn has_kernel(Task { work, inputs, outputs }: &Task) -> bool {
         }
 }
 
+/// The bytes of all the elements of some views.
+pub fn bytes_in<'v>(views: impl IntoIterator<Item = &'v View<'v>>) -> usize {
+    let bytes = views.into_iter().map(|view| view.len().saturating_mul(view.dtype().size()));
+    bytes.fold(0, usize::saturating_add)
+}
+
 /// The bytes that the host's memory would deliver in the time that the host would take.
 pub fn cost(Task { work, inputs, outputs }: &Task) -> usize {
     const TERMS_PER_ELEMENT_MOVED: usize = 16;
-    let bytes = |view: &&View| view.len().saturating_mul(view.dtype().size());
-    let moved = inputs.iter().chain(*outputs).map(bytes).fold(0, usize::saturating_add);
+    let moved = bytes_in(inputs.iter().chain(*outputs).copied());
     match (work, inputs.first().and_then(|left| left.axes().last())) {
         (Work::Product { .. }, Some(terms)) => {
-            moved.max(bytes(&outputs[0]).saturating_mul(terms.len) / TERMS_PER_ELEMENT_MOVED)
+            moved.max(bytes_in([outputs[0]]).saturating_mul(terms.len) / TERMS_PER_ELEMENT_MOVED)
         }
         _ => moved,
     }
