@@ -28,7 +28,7 @@ const NAMES: &str = "
     space_to_batch space_to_batch_nd space_to_depth strided_slice strided_slice_bp tile_bp
     tile_to_shape_bp enter identity_n stop_gradient switch
 
-    matmul matmul_bp tensordot tensormmul tensormmul_bp xw_plus_b xw_plus_b_bp relu_layer biasadd
+    matmul matmul_bp tensormmul tensormmul_bp xw_plus_b xw_plus_b_bp relu_layer biasadd
     biasadd_bp
 
     random_exponential random_bernoulli randomnormal randomuniform

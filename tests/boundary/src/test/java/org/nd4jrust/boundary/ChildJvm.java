@@ -16,12 +16,14 @@ public final class ChildJvm {
   /** Only a hang comes near this. */
   private static final long PATIENCE_MINUTES = 10 + Long.getLong("nd4jrust.soakSeconds", 0) / 60;
 
-  final int status;
+  /** The exit status. */
+  public final int status;
 
   /** Both streams together. */
-  final String output;
+  public final String output;
 
-  ChildJvm(Class<?> main, Map<String, String> environment, String... options)
+  /** Runs the class with these variables added to the environment. */
+  public ChildJvm(Class<?> main, Map<String, String> environment, String... options)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

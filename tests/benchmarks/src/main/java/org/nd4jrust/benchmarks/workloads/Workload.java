@@ -1,7 +1,7 @@
 package org.nd4jrust.benchmarks.workloads;
 
 /** One task that ND4J users run. The constructor builds the model and the data; it is not timed. */
-interface Workload {
+public interface Workload {
   /**
    * How many steps run before {@link #quality()} is read. Fixed, so that backends can be compared.
    */

@@ -4,8 +4,10 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Times the workloads on whichever backend is on the class path. */
@@ -20,31 +22,43 @@ public final class Workloads {
 
   private static final PrintStream RESULTS = System.out;
 
+  private static final Map<String, Supplier<Workload>> ALL = new LinkedHashMap<>();
+
+  static {
+    ALL.put("networks/mlp", Mlp::new);
+    ALL.put("networks/mlp-infer", MlpInfer::new);
+    ALL.put("networks/lenet", LeNet::new);
+    ALL.put("networks/resnet-block", ResNetBlock::new);
+    ALL.put("networks/lstm", CharLstm::new);
+    ALL.put("networks/word2vec", SkipGramWords::new);
+    ALL.put("samediff/transformer", Transformer::new);
+    ALL.put("workloads/kmeans", KMeans::new);
+    ALL.put("workloads/cg", ConjugateGradient::new);
+    ALL.put("workloads/embedding-search", EmbeddingSearch::new);
+    ALL.put("workloads/small-arrays", SmallArrays::new);
+    ALL.put("workloads/preprocess", Preprocess::new);
+  }
+
   private Workloads() {}
+
+  /** Builds the model and the data of the one that has this full name. */
+  public static Workload create(String name) {
+    return ALL.get(name).get();
+  }
 
   /** Prints the name, median nanoseconds per step and quality of each one that a prefix selects. */
   public static void main(String[] prefixes) {
     // SameDiff prints while it differentiates.
     System.setOut(System.err);
-    run(prefixes, "networks/mlp", Mlp::new);
-    run(prefixes, "networks/mlp-infer", MlpInfer::new);
-    run(prefixes, "networks/lenet", LeNet::new);
-    run(prefixes, "networks/resnet-block", ResNetBlock::new);
-    run(prefixes, "networks/lstm", CharLstm::new);
-    run(prefixes, "networks/word2vec", SkipGramWords::new);
-    run(prefixes, "samediff/transformer", Transformer::new);
-    run(prefixes, "workloads/kmeans", KMeans::new);
-    run(prefixes, "workloads/cg", ConjugateGradient::new);
-    run(prefixes, "workloads/embedding-search", EmbeddingSearch::new);
-    run(prefixes, "workloads/small-arrays", SmallArrays::new);
-    run(prefixes, "workloads/preprocess", Preprocess::new);
+    ALL.forEach(
+        (name, setUp) -> {
+          if (prefixes.length == 0 || Arrays.stream(prefixes).anyMatch(name::startsWith)) {
+            run(name, setUp.get());
+          }
+        });
   }
 
-  private static void run(String[] prefixes, String name, Supplier<Workload> setUp) {
-    if (prefixes.length > 0 && Arrays.stream(prefixes).noneMatch(name::startsWith)) {
-      return;
-    }
-    Workload workload = setUp.get();
+  private static void run(String name, Workload workload) {
     int step = 0;
     long warmUntil =
         System.nanoTime() + (name.startsWith("workloads") ? WARM_NANOS : NETWORK_WARM_NANOS);

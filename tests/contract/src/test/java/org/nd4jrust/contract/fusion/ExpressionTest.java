@@ -29,6 +29,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -172,6 +173,7 @@ class ExpressionTest {
   }
 
   @Test
+  @Tag("large")
   void aReductionNeedsNoRoomForItsTerms() {
     // The 2^31 terms would take 8 GB.
     INDArray column = Nd4j.ones(FLOAT, 1 << 15, 1);

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -160,6 +161,7 @@ class UpdaterTest {
   }
 
   @Test
+  @Tag("large")
   void bitsDoNotDependOnThreads() {
     for (DataType type : List.of(DataType.FLOAT, DataType.BFLOAT16)) {
       INDArray g = array(type, Values.draw(random, 300_001), 300_001);

@@ -14,6 +14,7 @@ import static org.nd4jrust.contract.support.Checks.withThreads;
 import static org.nd4jrust.contract.support.Inputs.vector;
 
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,6 +30,7 @@ class AccuracyTest {
   /** Equal terms are the worst case, because their rounding errors all lean one way. */
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag("large")
   void longFloatSumsKeepSixDigits(boolean equalTerms) {
     float[] values = new float[1 << 25];
     double sum = 0;
@@ -73,6 +75,7 @@ class AccuracyTest {
 
   @ParameterizedTest
   @MethodSource(Types.FLOATING)
+  @Tag("large")
   void bitsDependOnNeitherThreadsNorAlignment(DataType type) {
     int n = 2_100_003;
     INDArray x = vector(type, random.doubles(n, -1, 1).toArray());

@@ -13,6 +13,7 @@ import static org.nd4jrust.contract.support.Inputs.vector;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -148,6 +149,7 @@ class ReductionsTest {
 
   /** Rows that slide along one short buffer make 2^31 elements out of 400 KB. */
   @Test
+  @Tag("large")
   void aPositionBeyondIntIsRefused() {
     long[] shape = {(1 << 15) + 1, 1 << 16};
     DataBuffer buffer = Nd4j.createBuffer(FLOAT, shape[0] + shape[1] - 1, true);

@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -206,6 +207,7 @@ class ProductTest {
   }
 
   @Test
+  @Tag("large")
   void manyThreadsGetTheBitsOfOne() throws Exception {
     INDArray a = new Plain(300, 300, (i, j) -> random.nextGaussian()).sample(random, FLOAT).array;
     double[] expected = withThreads(1, () -> a.mmul(a)).data().asDouble();
