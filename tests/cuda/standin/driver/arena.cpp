@@ -44,7 +44,7 @@ void* reserve(std::size_t size) {
 }
 
 Arena::Arena(std::size_t capacity)
-    : available_(capacity), span_(round_up(2 * capacity + (1 << 30), JUNK_SIZE)) {
+    : available_(capacity), span_(round_up(2 * capacity + (256 << 20), JUNK_SIZE)) {
   char* base = static_cast<char*>(reserve(span_));
   for (std::size_t offset = 0; offset < span_; offset += JUNK_SIZE) {
     int flags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE;

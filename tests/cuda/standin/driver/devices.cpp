@@ -2,6 +2,7 @@
 
 #include "driver/devices.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "driver/call.h"
@@ -78,7 +79,7 @@ Device& current() {
 }
 
 Arena& pinned_memory() {
-  static Arena& arena = *new Arena(4ull << 30);
+  static Arena& arena = *new Arena(std::max<std::size_t>(settings().memory, 64 << 20));
   return arena;
 }
 
