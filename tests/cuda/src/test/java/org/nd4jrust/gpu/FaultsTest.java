@@ -21,6 +21,7 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.boundary.ChildJvm;
+import org.nd4jrust.jni.NativeMemory;
 
 /** A driver that cannot be used, and a GPU that is full. Only the stand-in can play these. */
 @Tag("stand-in")
@@ -79,6 +80,22 @@ class FaultsTest {
             Adds.class, QUICK, "-Dnd4jrust.device=cuda:1", "-Dnd4jrust.cuda.report=true");
     assertTrue(output.contains("sum 524288") && output.contains("driver true"), output);
     assertTrue(output.lines().anyMatch(line -> line.matches("add +1( +0){5}")), output);
+  }
+
+  static final class PeeksAtTheHost {
+    public static void main(String[] arguments) {
+      INDArray x = Nd4j.createFromArray(1f, 2f);
+      long address = x.data().address();
+      x.data().setData(new float[] {3, 4});
+      assertEquals(Float.NaN, NativeMemory.window(address, 8).getFloat(4));
+      assertEquals(4, x.getFloat(1));
+    }
+  }
+
+  /** The CPU's tests rely on this to catch a missing copy. */
+  @Test
+  void theAuditSpoilsTheHostsCopy() throws Exception {
+    ChildJvm.succeeds(PeeksAtTheHost.class, QUICK, CUDA, "-Dnd4jrust.cuda.audit=true");
   }
 
   /** It has a GPU of 16 MB, which is far below the allowance for garbage on the host. */
