@@ -46,11 +46,12 @@ pub fn lu_into(isa: Isa, a: Matrix, result: Matrix, origins: Matrix) -> Result<(
 pub fn determinant_factors(isa: Isa, a: Matrix) -> Result<Vec<f64>> {
     a.expect_square("the matrix")?;
     let (factors, exchanges) = factorised(isa, a)?;
-    let signed = |(i, &other): (usize, &usize)| {
+    let mut signed = zeros(exchanges.len())?;
+    for (i, &other) in exchanges.iter().enumerate() {
         let pivot = factors.matrix().row(i).run::<f64>().get(i);
-        if other == i { pivot } else { -pivot }
-    };
-    Ok(exchanges.iter().enumerate().map(signed).collect())
+        signed[i] = if other == i { pivot } else { -pivot };
+    }
+    Ok(signed)
 }
 
 /// Solves `a * x = b`, and refuses a matrix with a zero pivot.
@@ -118,11 +119,16 @@ pub fn extract_triangle(isa: Isa, a: Triangular, result: Matrix) -> Result<()> {
 fn read_pivots(isa: Isa, pivots: Matrix, n: usize) -> Result<Vec<usize>> {
     let mut numbers = zeros::<i64>(pivots.rows())?;
     pivots.copy_to(isa, Matrix::of_slice(&mut numbers));
-    let checked = |(step, &number): (usize, &i64)| match number as usize {
-        row if step < n && (1..=n).contains(&row) => Ok(row - 1),
-        _ => Err(Error::argument(format_args!("pivot {step} is {number}, but there are {n} rows"))),
-    };
-    numbers.iter().enumerate().map(checked).collect()
+    let mut rows = zeros(numbers.len())?;
+    for (step, &number) in numbers.iter().enumerate() {
+        if step >= n || !(1..=n).contains(&(number as usize)) {
+            return Err(Error::argument(format_args!(
+                "pivot {step} is {number}, but there are {n} rows"
+            )));
+        }
+        rows[step] = number as usize - 1;
+    }
+    Ok(rows)
 }
 
 fn exchanged_identity(n: usize, exchanges: &[usize]) -> Result<Owned> {

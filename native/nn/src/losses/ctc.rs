@@ -13,7 +13,7 @@ use nd4j_ops::assign;
 use nd4j_ops::custom::arguments::{
     check_indices, computed, expect_shape, floating, length, lengths,
 };
-use nd4j_ops::custom::{Call, Output, Plan, read_integers, view_of, zeroed};
+use nd4j_ops::custom::{Call, Output, Plan, collected, read_integers, view_of, zeroed};
 use nd4j_ops::fused::Expr;
 
 use super::classes::{Classes, LogProbabilities};
@@ -153,7 +153,7 @@ impl Example {
             return Ok(false);
         }
         // The ways on from a state are the ways into it when time and the target run backwards.
-        let reversed: Vec<usize> = self.states.iter().rev().copied().collect();
+        let reversed = collected(self.states.iter().rev().copied())?;
         let mut by_class = zeroed::<f64>(shares.columns())?;
         walk(isa, &reversed, (0..self.frames).rev().map(frame), &mut |step, departures| {
             let t = self.frames - 1 - step;

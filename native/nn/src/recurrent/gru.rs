@@ -94,7 +94,7 @@ impl<'a> Gru<'a> {
             self.sweep.run(self.cost(), &|step| {
                 let [h, next_h] = step.states(outputs);
                 let recalled = if keeps_all { step.of(recalled) } else { step.of_batch(recalled) };
-                weights.multiply(h, 0.0, recalled);
+                weights.multiply(h, 0.0, recalled)?;
                 let ([r, u, c], [hr, hu, hc]) = (split(step.of(gates)), split(recalled));
                 pass!(
                     isa,
@@ -105,7 +105,8 @@ impl<'a> Gru<'a> {
                         [r, u, c, u.mul_add(h, (1.0 - u) * c)]
                     }
                 );
-            });
+                Ok(())
+            })
         })?;
         Ok(tape)
     }
@@ -133,8 +134,8 @@ impl<'a> Gru<'a> {
                         [dzr, dzu, dzc, dzr, dzu, dzc * r, dh * u]
                     }
                 );
-                weights.multiply(step.of(recalled), 1.0, dh);
-            });
+                weights.multiply(step.of(recalled), 1.0, dh)
+            })
         })?;
         let dx = project(isa, &tape.gates, &self.input_weights.transposed())?;
         assign(isa, dx.view(), &targets[0])?;

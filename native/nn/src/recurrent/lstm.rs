@@ -105,7 +105,7 @@ impl Lstm<'_> {
 
         Recurrent::with(isa, &parameters.recurrent_weights, dtype, steps, |weights| {
             sweep.run(self.cost(), &|step| {
-                weights.multiply(step.states(outputs)[0], 1.0, step.of(gates));
+                weights.multiply(step.states(outputs)[0], 1.0, step.of(gates))?;
                 for (step, takes_part) in step.stretches() {
                     let [i, f, g, o] = cell.parts(step.of(gates));
                     let ([h, next_h], [c, next_c]) = (step.states(outputs), step.states(cells));
@@ -127,7 +127,8 @@ impl Lstm<'_> {
                         }
                     );
                 }
-            });
+                Ok(())
+            })
         })?;
         Ok(tape)
     }
@@ -211,8 +212,8 @@ impl Lstm<'_> {
                         }
                     );
                 }
-                weights.multiply(step.of(gates), 1.0, step.of_batch(dh));
-            });
+                weights.multiply(step.of(gates), 1.0, step.of_batch(dh))
+            })
         })
     }
 }

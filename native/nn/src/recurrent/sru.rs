@@ -66,7 +66,8 @@ fn run(isa: Isa, x: &Rows, [first, weights, bias]: [&View; 3], targets: [View; 2
             let c = f.mul_add(c, (1.0 - f) * z);
             [r.mul_add(c.tanh(), (1.0 - r) * x), c]
         });
-    });
+        Ok(())
+    })?;
     assign(isa, &sums.view().narrow(2, 0, sweep.units), &targets[0])?;
     assign(isa, &sweep.after(&cells), &targets[1])
 }

@@ -112,30 +112,36 @@ impl Sweep<'_> {
     }
 
     /// Visits the steps in order. `cost` is what one unit of one step takes, in bytes of memory.
-    pub fn run(&self, cost: usize, body: &(dyn Fn(Step) + Sync)) {
-        self.walk(self.reversed, cost, body);
+    pub fn run(&self, cost: usize, body: &(dyn Fn(Step) -> Result<()> + Sync)) -> Result<()> {
+        self.walk(self.reversed, cost, body)
     }
 
     /// Visits them in the opposite order, as gradients flow.
-    pub fn run_back(&self, cost: usize, body: &(dyn Fn(Step) + Sync)) {
-        self.walk(!self.reversed, cost, body);
+    pub fn run_back(&self, cost: usize, body: &(dyn Fn(Step) -> Result<()> + Sync)) -> Result<()> {
+        self.walk(!self.reversed, cost, body)
     }
 
-    fn walk(&self, descending: bool, cost: usize, body: &(dyn Fn(Step) + Sync)) {
+    fn walk(
+        &self,
+        descending: bool,
+        cost: usize,
+        body: &(dyn Fn(Step) -> Result<()> + Sync),
+    ) -> Result<()> {
         let Self { steps, batch, units, .. } = *self;
         let bytes = [steps, batch, units].into_iter().fold(cost, usize::saturating_mul);
         if bytes == 0 {
-            return;
+            return Ok(());
         }
         let groups =
             batch.div_ceil(GROUP).next_multiple_of(1 + usize::from(batch >= WORTH_PAIRING));
-        threads::for_each(groups, bytes, &|group| {
+        threads::try_for_each(groups, bytes, &|group| {
             let examples = group * batch / groups..(group + 1) * batch / groups;
             for k in 0..steps {
                 let time = if descending { steps - 1 - k } else { k };
-                body(Step { sweep: self, time, examples: examples.clone() });
+                body(Step { sweep: self, time, examples: examples.clone() })?;
             }
-        });
+            Ok(())
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use nd4j_array::{DType, Result, View};
 use nd4j_kernels::Isa;
 use nd4j_linalg::{Matrix, gemm};
 use nd4j_ops::custom::arguments::length;
+use nd4j_ops::custom::reserve;
 use nd4j_ops::{Arranged, assign};
 
 use crate::rows::Rows;
@@ -81,7 +82,7 @@ impl Recurrent<'_> {
         weights: &View,
         dtype: DType,
         steps: usize,
-        body: impl FnOnce(&Recurrent),
+        body: impl FnOnce(&Recurrent) -> Result<()>,
     ) -> Result<()> {
         let [depth, width] = Matrix::of(weights)?.shape();
         let block_width = BLOCK_ROW_BYTES / dtype.size();
@@ -97,6 +98,7 @@ impl Recurrent<'_> {
             let aligned = room.view().narrow(0, skipped / dtype.size(), rows * block_width);
             let aligned = aligned.reshaped(&[rows, block_width]).expect("it is contiguous");
             blocks = Vec::new();
+            reserve(&mut blocks, width.div_ceil(block_width) * depth.div_ceil(BLOCK_DEPTH))?;
             for (k, columns) in pieces(width, block_width).enumerate() {
                 let panel = aligned.narrow(0, k * depth, depth).narrow(1, 0, columns.len());
                 assign(isa, &weights.narrow(1, columns.start, columns.len()), &panel)?;
@@ -108,17 +110,17 @@ impl Recurrent<'_> {
                 }));
             }
         }
-        body(&Recurrent { isa, blocks });
-        Ok(())
+        body(&Recurrent { isa, blocks })
     }
 
     /// `sums = rows · weights + kept · sums`, for matrices that are apart.
-    pub fn multiply(&self, rows: Matrix, kept: f64, sums: Matrix) {
+    pub fn multiply(&self, rows: Matrix, kept: f64, sums: Matrix) -> Result<()> {
         for Block { terms, columns, values } in &self.blocks {
             let (a, c) = (rows.column_block(terms.clone()), sums.column_block(columns.clone()));
             let kept = if terms.start == 0 { kept } else { 1.0 };
-            gemm(self.isa, 1.0, a, *values, kept, c).expect("the shapes agree");
+            gemm(self.isa, 1.0, a, *values, kept, c)?;
         }
+        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use nd4j_array::{Error, Result, View};
 use nd4j_ops::custom::arguments::{expect_shape, floating, sizes};
-use nd4j_ops::custom::{Call, CustomOp, Plan, read_integers};
+use nd4j_ops::custom::{Call, CustomOp, Plan, read_settings};
 
 use super::layer::{Arguments, Kind, Layer};
 use super::settings::{Format, Settings, gradient_of, shape_of};
@@ -80,7 +80,7 @@ pub const CONV1D_BP: CustomOp = CustomOp {
 pub fn input_gradient<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (arguments, gradient) = (Arguments::read(call, Kind::Dense, 2)?, call.input(2)?);
     expect_shape("input shape", call.input(0)?, &[4])?;
-    let dims = sizes(&read_integers(call.isa, call.input(0)?)?)
+    let dims = sizes(&read_settings(call.isa, call.input(0)?)?)
         .map_err(|error| error.about("input shape"))?;
     let format @ Format { channels_last, .. } = arguments.format;
     let [height, width, channels] = if channels_last { [1, 2, 3] } else { [2, 3, 1] };

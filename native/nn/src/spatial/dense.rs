@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use nd4j_array::{Axis, DType, Dims, Result, View};
 use nd4j_kernels::{Isa, threads};
+use nd4j_ops::custom::collected;
 use nd4j_ops::{Number, assign, fill};
 
 use super::contract::{ROWS, contract, panel_width};
@@ -169,6 +170,7 @@ pub fn input_gradient(
         return start_from(isa, bias, dx);
     }
     let [depths, heights, widths] = window.map(|slide| phases(&slide));
+    let (depths, heights, widths) = (depths?, heights?, widths?);
     if depths.len() * heights.len() * widths.len() < product(window, |s| s.stride.min(s.input)) {
         start_from(isa, bias, dx)?;
     }
@@ -199,7 +201,7 @@ struct Phase {
     tap_step: usize,
 }
 
-fn phases(slide: &Slide) -> Vec<Phase> {
+fn phases(slide: &Slide) -> Result<Vec<Phase>> {
     let Slide { input, output, kernel, stride, dilation, .. } = *slide;
     let tap_step =
         (1..kernel).find(|step| (step * dilation).is_multiple_of(stride)).unwrap_or(kernel);
@@ -217,7 +219,7 @@ fn phases(slide: &Slide) -> Vec<Phase> {
         };
         Phase { slide, first_input, last_tap, tap_step }
     };
-    (0..tap_step).map(phase).filter(|phase| phase.slide.output > 0).collect()
+    collected((0..tap_step).map(phase).filter(|phase| phase.slide.output > 0))
 }
 
 /// The adjoint of [`forward`] in the weights.

@@ -73,17 +73,20 @@ impl Slide {
 
     /// Cuts some outputs into stretches. Those whose taps all fall among `inputs` make one, and
     /// each of the others is alone.
-    fn stretches(&self, outputs: &Range<usize>, inputs: &Range<usize>) -> SmallVec<[Stretch; 8]> {
+    fn stretches(
+        &self,
+        outputs: &Range<usize>,
+        inputs: &Range<usize>,
+    ) -> impl Iterator<Item = Stretch> + Clone {
         let last_tap = self.position(0, self.kernel - 1);
         let inner_end = steps_among(last_tap, self.stride, outputs.end, inputs).end;
-        let (mut stretches, mut start) = (SmallVec::new(), outputs.start);
-        while start < outputs.end {
+        let mut next = outputs.start;
+        std::iter::from_fn(move || {
+            let start = Some(next).filter(|&start| start < outputs.end)?;
             let taps = self.taps_among(start, inputs);
-            let end = if taps.len() == self.kernel { inner_end } else { start + 1 };
-            stretches.push(Stretch { outputs: start..end, taps });
-            start = end;
-        }
-        stretches
+            next = if taps.len() == self.kernel { inner_end } else { start + 1 };
+            Some(Stretch { outputs: start..next, taps })
+        })
     }
 }
 
@@ -113,10 +116,15 @@ pub fn for_each_block<E>(
     inputs: &[Range<usize>],
     mut visit: impl FnMut([&Stretch; 3]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let [depths, heights, widths] = [0, 1, 2].map(|k| window[k].stretches(&outputs[k], &inputs[k]));
-    for depth in &depths {
-        for height in &heights {
-            widths.iter().try_for_each(|width| visit([depth, height, width]))?;
+    /// The stretches of a row are worked out once, unless there are more than this.
+    const KEPT: usize = 64;
+    let [depths, heights, mut later] =
+        [0, 1, 2].map(|k| window[k].stretches(&outputs[k], &inputs[k]));
+    let widths: SmallVec<[Stretch; 8]> = later.by_ref().take(KEPT).collect();
+    for depth in depths {
+        for height in heights.clone() {
+            widths.iter().try_for_each(|width| visit([&depth, &height, width]))?;
+            later.clone().try_for_each(|width| visit([&depth, &height, &width]))?;
         }
     }
     Ok(())

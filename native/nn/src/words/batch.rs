@@ -166,6 +166,11 @@ impl Batch {
         self.rates.len()
     }
 
+    /// The most rows that [`Self::context`] gives, and the most that are compared with their mean.
+    pub fn widths(&self) -> [usize; 2] {
+        [self.context.width, self.nodes.width + 1 + self.negatives]
+    }
+
     /// The rows of `syn0` that predict an example, and whether each is trained.
     pub fn context(&self, example: usize) -> impl Iterator<Item = (usize, bool)> {
         let (words, locked) = (self.context.of(example), self.locked.of(example));

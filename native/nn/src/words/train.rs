@@ -2,6 +2,7 @@
 
 use nd4j_array::{DType, Line, Result};
 use nd4j_kernels::{Float, Isa};
+use nd4j_ops::custom::reserve;
 
 use super::batch::Batch;
 use super::bench::{Bench, GROUP};
@@ -26,6 +27,16 @@ struct Example<'a> {
 }
 
 impl<'a> Example<'a> {
+    /// With room for any example of the batch, so that training cannot fail part of the way.
+    fn suiting(batch: &Batch) -> Result<Self> {
+        let (mut example, [inputs, outputs]) = (Self::default(), batch.widths());
+        reserve(&mut example.inputs, inputs + 1)?;
+        reserve(&mut example.trained, inputs + 1)?;
+        reserve(&mut example.outputs, outputs)?;
+        reserve(&mut example.wanted, outputs)?;
+        Ok(example)
+    }
+
     fn find(&mut self, model: &Model<'a>, batch: &Batch, index: usize) {
         self.inputs.clear();
         self.trained.clear();
@@ -109,7 +120,7 @@ pub fn train(isa: Isa, model: &Model, batch: &Batch) -> Result<()> {
 
 fn train_in<F: Float>(isa: Isa, model: &Model, batch: &Batch) -> Result<()> {
     let bench = Bench::<F>::new(isa, model.width)?;
-    let mut examples = [Example::default(), Example::default()];
+    let mut examples = [Example::suiting(batch)?, Example::suiting(batch)?];
     // Each example's rows are on their way from memory while the one before it is learnt.
     for index in 0..=batch.len() {
         if index < batch.len() {

@@ -5,14 +5,14 @@
 use nd4j_array::{DType, Dims, Error, Result, View};
 use nd4j_kernels::reduce::AxisSet;
 
-use crate::custom::{Call, read_integers, read_number};
+use crate::custom::{Call, read_number, read_settings};
 
 /// How ND4J spells "every axis".
 const WHOLE_ARRAY: i64 = i32::MAX as i64;
 
 /// The values of an input if the call has it, else the integer arguments.
 pub fn input_or_integers(call: &Call, input: usize) -> Result<Vec<i64>> {
-    call.inputs.get(input).map_or(Ok(call.integers.to_vec()), |view| read_integers(call.isa, view))
+    call.inputs.get(input).map_or(Ok(call.integers.to_vec()), |view| read_settings(call.isa, view))
 }
 
 /// The first of [`input_or_integers`].
@@ -24,7 +24,7 @@ pub fn input_or_integer(call: &Call, input: usize) -> Result<Option<i64>> {
 pub fn joined_or_integers(call: &Call, inputs: &[View]) -> Result<Vec<i64>> {
     let mut values = if inputs.is_empty() { call.integers.to_vec() } else { Vec::new() };
     for input in inputs {
-        values.extend(read_integers(call.isa, input)?);
+        values.extend(read_settings(call.isa, input)?);
     }
     Ok(values)
 }

@@ -8,7 +8,9 @@ mod written;
 
 pub use call::{Call, CustomOp, Output, outputs};
 pub use plan::Plan;
-pub use read::{read_all, read_integers, read_number, view_of, zeroed};
+pub use read::{
+    collected, read_all, read_integers, read_number, read_settings, reserve, view_of, zeroed,
+};
 pub(crate) use written::Written;
 
 pub use crate::planned;

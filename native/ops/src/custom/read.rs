@@ -1,5 +1,7 @@
 //! Arguments that arrive as arrays.
 
+use std::iter::repeat_n;
+
 use nd4j_array::{Error, Region, Result, Scalar, View, with_type};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::Cast;
@@ -34,11 +36,43 @@ pub fn read_all<T: Scalar>(isa: Isa, view: &View) -> Result<Vec<T>> {
     Ok(values)
 }
 
-/// Fails, and does not abort, if the memory cannot be had.
+/// The most integers in a list that describes an op, such as a shape, axes or bounds.
+const MOST_SETTINGS: usize = 1 << 10;
+
+/// [`read_integers`] for such a list. What is made from it, a message included, is then small too.
+pub fn read_settings(isa: Isa, view: &View) -> Result<Vec<i64>> {
+    match view.len() {
+        ..=MOST_SETTINGS => read_integers(isa, view),
+        len => Err(Error::argument(format_args!(
+            "a shape or a list of axes has {len} elements, which is more than {MOST_SETTINGS}"
+        ))),
+    }
+}
+
+/// Makes room for more values. Like the next two, it fails, and does not abort, without the memory.
+pub fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    let bytes = values.len().saturating_add(more).saturating_mul(size_of::<T>());
+    values.try_reserve(more).map_err(|_| Error::memory(bytes))
+}
+
+/// So many default values.
 pub fn zeroed<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| Error::memory(len.saturating_mul(size_of::<T>())))?;
-    values.resize(len, T::default());
+    collected(repeat_n(T::default(), len))
+}
+
+/// What `collect` gives.
+pub fn collected<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let (items, mut values) = (items.into_iter(), Vec::new());
+    let (least, most) = items.size_hint();
+    reserve(&mut values, least)?;
+    if most == Some(least) {
+        values.extend(items);
+        return Ok(values);
+    }
+    for item in items {
+        reserve(&mut values, 1)?;
+        values.push(item);
+    }
     Ok(values)
 }
 

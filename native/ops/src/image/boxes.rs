@@ -4,7 +4,7 @@ use nd4j_array::{DType, Error, Result, View};
 
 use crate::assign;
 use crate::custom::arguments::{input_or_integer, mismatch, size};
-use crate::custom::{Call, Output, Plan, read_all, read_number, view_of};
+use crate::custom::{Call, Output, Plan, collected, read_all, read_number, reserve, view_of};
 
 /// Keeps boxes from the best score down, unless one that is kept overlaps too much. The second input
 /// has the scores. The most to keep, and the thresholds of overlap and score, are inputs or arguments.
@@ -27,13 +27,16 @@ fn greedy<'a>(
         (size(most)?, threshold(0, 0.5, boxes)?, threshold(1, f64::NEG_INFINITY, scores)?);
     let scores = read_all::<f64>(isa, scores)?;
     let passes = |&k: &usize| scores[k] > least || (keeps_threshold && scores[k] == least);
-    let mut candidates: Vec<usize> = (0..scores.len()).filter(passes).collect();
-    candidates.sort_by(|&a, &b| scores[b].partial_cmp(&scores[a]).expect("no NaN passes"));
+    let mut candidates = collected((0..scores.len()).filter(passes))?;
+    // A stable sort would need memory of its own.
+    let by_score = |a: usize, b: usize| scores[b].partial_cmp(&scores[a]).expect("no NaN passes");
+    candidates.sort_unstable_by(|&a, &b| by_score(a, b).then(a.cmp(&b)));
     let mut kept = Vec::<i64>::new();
     for candidate in candidates {
         if kept.len() == most {
             break;
         } else if !kept.iter().rev().any(|&other| overlap(candidate, other as usize) > allowed) {
+            reserve(&mut kept, 1)?;
             kept.push(candidate as i64);
         }
     }

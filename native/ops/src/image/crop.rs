@@ -9,7 +9,7 @@ use super::filter::{Filter, Grid, Kernel};
 use super::resample::resampler;
 use super::resize::{ROUND, check_pixels, new_size};
 use crate::custom::arguments::check_indices;
-use crate::custom::{Call, Output, Plan, read_all, read_integers};
+use crate::custom::{Call, Output, Plan, read_all, read_integers, read_settings};
 use crate::movement::tensors::for_each_group;
 use crate::{Number, fill};
 
@@ -79,7 +79,7 @@ fn crop(
 /// integer is 0 for bilinear and 1 for nearest, and the real is what lies outside an image.
 pub fn crop_and_resize<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (isa, images, boxes, numbers) = (call.isa, call.input(0)?, call.input(1)?, call.input(2)?);
-    let [height, width] = new_size(&read_integers(isa, call.input(3)?)?)?;
+    let [height, width] = new_size(&read_settings(isa, call.input(3)?)?)?;
     let (&[batch, _, _, channels], &[count, 4]) = (&images.shape()[..], &boxes.shape()[..]) else {
         let (images, boxes) = (images.shape(), boxes.shape());
         return Err(Error::argument(format_args!(

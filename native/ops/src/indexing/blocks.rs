@@ -6,7 +6,7 @@ use nd4j_array::{Dims, Error, Result, Scratch, View};
 
 use crate::assign;
 use crate::custom::arguments::{expect_rank, joined_or_integers, length, product, size, sizes};
-use crate::custom::{Call, Output, Plan, read_integers};
+use crate::custom::{Call, Output, Plan, read_settings};
 
 fn split<'a>(view: &View<'a>, shape: &[usize]) -> View<'a> {
     view.reshaped(shape).expect("any axis can be split")
@@ -74,7 +74,7 @@ struct Blocks {
 impl Blocks {
     /// The side of a square is the first integer, and the margins are the second input.
     fn square(call: &Call) -> Result<Self> {
-        let margins = read_integers(call.isa, call.input(1)?)?;
+        let margins = read_settings(call.isa, call.input(1)?)?;
         Self::new(call.input(0)?, &[call.integer(0)?; 2], &margins)
     }
 

@@ -5,7 +5,7 @@ use nd4j_kernels::Isa;
 
 use super::groups::Groups;
 use crate::custom::arguments::{check_indices, common_type, length, mismatch, size};
-use crate::custom::{Call, Output, Plan, read_integers};
+use crate::custom::{Call, Output, Plan, collected, read_integers, reserve, zeroed};
 use crate::gradients::incoming;
 use crate::movement::gather::gather;
 use crate::movement::reshaped_output;
@@ -25,7 +25,11 @@ fn rows_shape(count: usize, data: &View, indices: &View) -> Result<Dims> {
 fn parts(call: &Call) -> Result<Vec<Vec<i64>>> {
     let count = part_count(size(call.integer(0)?)?)?;
     let groups = Groups::new(&read_integers(call.isa, call.input(1)?)?, count)?;
-    Ok((0..count).map(|part| groups.members(part).map(|row| row as i64).collect()).collect())
+    let mut parts = zeroed(count)?;
+    for (part, rows) in parts.iter_mut().enumerate() {
+        *rows = collected(groups.members(part).map(|row| row as i64))?;
+    }
+    Ok(parts)
 }
 
 /// Overwrites the rows that the first `rank` axes of `target` number.
@@ -36,8 +40,12 @@ fn put(isa: Isa, rows: &View, indices: &[i64], rank: usize, target: &View) -> Re
 
 pub fn partition<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (data, ids, parts) = (call.input(0)?, call.input(1)?, parts(call)?);
-    let output = |rows: &Vec<i64>| Ok(reshaped_output(data, &rows_shape(rows.len(), data, ids)?));
-    Ok(Plan::new(parts.iter().map(output).collect::<Result<_>>()?, move |targets| {
+    let mut outputs = Vec::new();
+    reserve(&mut outputs, parts.len())?;
+    for rows in &parts {
+        outputs.push(reshaped_output(data, &rows_shape(rows.len(), data, ids)?));
+    }
+    Ok(Plan::new(outputs, move |targets| {
         let source = Tensors::leading(data.clone(), ids.rank());
         for (rows, target) in parts.iter().zip(targets).filter(|(_, target)| !target.is_empty()) {
             gather(&source, rows, &Tensors::leading(target.clone(), 1));

@@ -6,7 +6,7 @@ use nd4j_kernels::Isa;
 use super::fold::{Fold, Reduction};
 use super::groups::Groups;
 use crate::custom::arguments::{input_or_integer, length, mismatch, size};
-use crate::custom::{Call, Output, Plan, read_integers, read_number, view_of, zeroed};
+use crate::custom::{Call, Output, Plan, collected, read_integers, read_number, view_of, zeroed};
 use crate::fused::Expr;
 use crate::gradients::incoming;
 use crate::movement::gather::gather;
@@ -117,7 +117,7 @@ pub fn gradient(reduction: Reduction) -> impl for<'a> Fn(&Call<'a>) -> Result<Pl
             if !rows.data.is_empty() {
                 let mut ids = read_integers(rows.isa, rows.ids)?;
                 if is_uniform {
-                    renumber(&mut ids);
+                    renumber(&mut ids)?;
                 }
                 let groups = Groups::new(&ids, count)?;
                 Backward { rows, ids, groups }.run(reduction, &gradient, &targets[0])?;
@@ -128,10 +128,11 @@ pub fn gradient(reduction: Reduction) -> impl for<'a> Fn(&Call<'a>) -> Result<Pl
 }
 
 /// Keeps equal ids equal, and brings all below their count.
-fn renumber(ids: &mut [i64]) {
-    let mut sorted = ids.to_vec();
+fn renumber(ids: &mut [i64]) -> Result<()> {
+    let mut sorted = collected(ids.iter().copied())?;
     sorted.sort_unstable();
     ids.iter_mut().for_each(|id| *id = sorted.partition_point(|other| other < id) as i64);
+    Ok(())
 }
 
 struct Backward<'a> {

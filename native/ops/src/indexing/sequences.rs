@@ -4,7 +4,9 @@ use nd4j_array::{DType, Error, Result, View};
 use nd4j_kernels::Isa;
 
 use crate::custom::arguments::{check_indices, dtype, mismatch};
-use crate::custom::{Call, Output, Plan, read_integers, read_number, view_of, zeroed};
+use crate::custom::{
+    Call, Output, Plan, read_integers, read_number, read_settings, view_of, zeroed,
+};
 use crate::fused::Expr;
 use crate::movement::reshaped_output;
 use crate::{Arranged, assign};
@@ -78,8 +80,8 @@ pub fn roll<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (isa, source) = (call.isa, call.input(0)?);
     let (shifts, axes) = match call.inputs {
         [_] => (vec![call.integer(0)?], call.integers[1..].to_vec()),
-        [_, shifts] => (read_integers(isa, shifts)?, Vec::new()),
-        inputs => (read_integers(isa, &inputs[1])?, read_integers(isa, &inputs[2])?),
+        [_, shifts] => (read_settings(isa, shifts)?, Vec::new()),
+        inputs => (read_settings(isa, &inputs[1])?, read_settings(isa, &inputs[2])?),
     };
     if shifts.len() != 1 && shifts.len() != axes.len() {
         return Err(Error::argument(format_args!("shifts {shifts:?} do not suit axes {axes:?}")));

@@ -7,7 +7,7 @@ use nd4j_kernels::Isa;
 
 use crate::assign;
 use crate::custom::arguments::common_type;
-use crate::custom::{Call, Output, Plan, read_all, view_of, zeroed};
+use crate::custom::{Call, Output, Plan, collected, read_all, reserve, view_of, zeroed};
 use crate::movement::gather::take;
 use crate::movement::keys::Keys;
 use crate::movement::lines::with_width;
@@ -30,7 +30,7 @@ pub fn listdiff<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     banned.sort_unstable();
     let numbered = words(isa, source)?.into_iter().zip(0..);
     let kept = numbered.filter(|(word, _)| banned.binary_search(word).is_err());
-    let mut kept: Vec<i64> = kept.map(|(_, position)| position).collect();
+    let mut kept: Vec<i64> = collected(kept.map(|(_, position)| position))?;
     let outputs = [source.dtype(), DType::I64].map(|dtype| Output::new(&[kept.len()], dtype));
     Ok(Plan::new(outputs.into(), move |targets| {
         take(isa, source, &kept, &targets[0])?;
@@ -46,6 +46,8 @@ pub fn unique<'a, const OUTPUTS: usize>(call: &Call<'a>) -> Result<Plan<'a>> {
     for ((word, number), position) in words(isa, source)?.into_iter().zip(&mut numbers).zip(0..) {
         seen.try_reserve(1)
             .map_err(|_| Error::memory(seen.capacity() * 2 * size_of::<[u64; 2]>()))?;
+        reserve(&mut firsts, 1)?;
+        reserve(&mut counts, 1)?;
         *number = *seen.entry(word).or_insert_with(|| {
             firsts.push(position);
             counts.push(0);

@@ -4,7 +4,7 @@ use nd4j_array::{Dims, Error, Result, View};
 use nd4j_kernels::Isa;
 
 use super::gradients::into_window;
-use crate::custom::{Call, Output, Plan, read_integers};
+use crate::custom::{Call, Output, Plan, read_settings};
 
 /// What stands between two commas.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ fn entries(isa: Isa, integers: &[i64], inputs: &[View]) -> Result<Vec<Entry>> {
         return Err(Error::argument("five masks are needed"));
     };
     let lists: Vec<Vec<i64>> = match rest.len() {
-        0 => inputs.iter().map(|input| read_integers(isa, input)).collect::<Result<_>>()?,
+        0 => inputs.iter().map(|input| read_settings(isa, input)).collect::<Result<_>>()?,
         len => rest.chunks(len.div_ceil(3)).map(<[i64]>::to_vec).collect(),
     };
     let count = lists.first().map_or(0, Vec::len);

@@ -5,7 +5,7 @@ use nd4j_kernels::Isa;
 
 use super::scalar;
 use crate::custom::arguments::{dtype, mismatch, sizes};
-use crate::custom::{Call, Output, Plan, read_integers, read_number, view_of};
+use crate::custom::{Call, Output, Plan, read_number, read_settings, view_of};
 use crate::elementwise::{self, Formula, Pairing, apply};
 use crate::fused::Expr;
 use crate::reduce::{AxisSet, Op, Reducer, axes_at};
@@ -76,7 +76,7 @@ pub fn limit_of_type<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 /// The shape that is left of the one in the first input, once the axes in the second are reduced. The
 /// flags ask to keep those with length one, and for at least two axes.
 pub fn reduced_shape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (isa, shape) = (call.isa, sizes(&read_integers(call.isa, call.input(0)?)?)?);
+    let (isa, shape) = (call.isa, sizes(&read_settings(call.isa, call.input(0)?)?)?);
     if shape.len() > MAX_RANK {
         return Err(Error::argument(format_args!("rank {} is above {MAX_RANK}", shape.len())));
     }

@@ -4,7 +4,7 @@ use nd4j_array::{Dims, Error, MAX_RANK, Result, View};
 
 use super::reshaped_output;
 use crate::custom::arguments::{countable, input_or_integers, length, sizes};
-use crate::custom::{Call, Output, Plan, read_integers, read_number};
+use crate::custom::{Call, Output, Plan, read_number, read_settings};
 use crate::{Number, assign, fill};
 
 /// The whole input, repeated along each axis.
@@ -137,7 +137,7 @@ fn surround<'a>(call: &Call<'a>, border: Border) -> Result<Plan<'a>> {
             "paddings of shape {found:?} are not a pair per axis of {inner:?}"
         )));
     }
-    let amounts = sizes(&read_integers(isa, amounts)?)?;
+    let amounts = sizes(&read_settings(isa, amounts)?)?;
     let mut shape = inner.clone();
     for (len, ends) in shape.iter_mut().zip(amounts.chunks(2)) {
         let widest = ends[0].max(ends[1]);

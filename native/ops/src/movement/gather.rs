@@ -7,7 +7,7 @@ use super::tensors::{Order, Tensors, for_each_pair};
 use super::{join, lines, reshaped_output};
 use crate::Arranged;
 use crate::custom::arguments::{axis_set, check_indices, counted, input_or_integer};
-use crate::custom::{Call, Plan, read_integers, view_of};
+use crate::custom::{Call, Plan, collected, read_integers, view_of};
 use crate::offload::{self, Work};
 
 /// Copies tensor `indices[k]` of `source` to tensor `k` of `target`. The indices are checked.
@@ -74,7 +74,7 @@ pub fn embedding_lookup<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         return along_axis(first, 0, indices, numbers.shape());
     }
     check_indices(&indices, rows.len())?;
-    join::stacked(call.isa, first, indices.iter().map(|&k| &rows[k as usize]).collect(), 0)
+    join::stacked(call.isa, first, collected(indices.iter().map(|&k| &rows[k as usize]))?, 0)
 }
 
 fn along_axis<'a>(
@@ -128,8 +128,8 @@ pub fn shuffle(call: &Call, arrays: &[View]) -> Result<()> {
             all.push(tensors);
         }
     }
-    let swaps = partners.iter().enumerate().filter(|&(_, &partner)| partner >= 0);
-    let (own, others): (Vec<usize>, Vec<i64>) = swaps.unzip();
+    let own = collected((0..partners.len()).filter(|&k| partners[k] >= 0))?;
+    let others = collected(own.iter().map(|&k| partners[k]))?;
     check_indices(&others, partners.len())?;
     for tensors in &all {
         let pair = |k: usize| [own[k], others[k] as usize];

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::lines::copy_bytes;
 use super::reshaped_output;
 use crate::custom::arguments::{common_type, length, mismatch, new_axis, order};
-use crate::custom::{Call, Output, Plan, read_number};
+use crate::custom::{Call, Output, Plan, collected, read_number};
 use crate::{assign, offload};
 
 /// The size of a task. Its rows stay in the cache while each part adds to them.
@@ -95,6 +95,9 @@ fn join_rows(parts: &[View], axis: usize, target: &View, column_major: bool) -> 
         return false;
     };
     let mut sources = SmallVec::<[Rows; 4]>::new();
+    if sources.try_reserve_exact(parts.len()).is_err() {
+        return false;
+    }
     for part in parts.iter().filter(|part| !part.is_empty()) {
         match Rows::of(part, axis, column_major).filter(|_| part.dtype() == target.dtype()) {
             Some(rows) => sources.push(rows),
@@ -158,7 +161,7 @@ pub fn stacked<'a>(isa: Isa, model: &View, arrays: Vec<&'a View>, axis: usize) -
     let mut shape = model.shape();
     shape.insert(axis, arrays.len());
     Ok(Plan::single(reshaped_output(model, &shape), move |target| {
-        let parts: Vec<View> = arrays.iter().map(|array| array.repeated(axis, 1)).collect();
+        let parts = collected(arrays.iter().map(|array| array.repeated(axis, 1)))?;
         concat(isa, &parts, axis, target)
     }))
 }

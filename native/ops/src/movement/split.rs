@@ -1,15 +1,19 @@
 //! Taking an array apart.
 
+use std::iter::repeat_n;
+
 use nd4j_array::{Error, Result, View};
 use nd4j_kernels::Isa;
 
 use super::reshaped_output;
 use crate::assign;
 use crate::custom::arguments::{input_or_integer, size};
-use crate::custom::{Call, Output, Plan, read_integers, read_number};
+use crate::custom::{Call, Output, Plan, collected, read_integers, read_number};
 
 /// Each output is an object in Java too, so many more would exhaust its heap before any failed.
 const MOST_PARTS: usize = 1 << 22;
+/// The most lengths that a message lists.
+const MOST_SHOWN: usize = 32;
 
 /// Checks a number of outputs.
 pub fn part_count(count: usize) -> Result<usize> {
@@ -53,11 +57,14 @@ pub fn split_v<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     part_count(requested.len())?;
     let open = requested.iter().position(|&len| len == -1);
     let known = requested.iter().enumerate().map(|(k, &len)| if Some(k) == open { 0 } else { len });
-    let mut lengths = known.map(size).collect::<Result<Vec<_>>>()?;
+    known.clone().try_for_each(|len| size(len).map(drop))?;
+    let mut lengths = collected(known.map(|len| len as usize))?;
     let Some(rest) = lengths.iter().try_fold(shape[axis], |rest, &len| rest.checked_sub(len))
     else {
+        let (first, rest) = requested.split_at(requested.len().min(MOST_SHOWN));
+        let others = if rest.is_empty() { "" } else { " and the rest" };
         return Err(Error::argument(format_args!(
-            "lengths {requested:?} are more than axis {axis} of shape {shape:?}"
+            "lengths {first:?}{others} are more than axis {axis} of shape {shape:?}"
         )));
     };
     if let Some(open) = open {
@@ -65,7 +72,7 @@ pub fn split_v<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     }
     let outputs =
         lengths.iter().map(|&len| reshaped_output(source, &source.narrow(axis, 0, len).shape()));
-    Ok(cut(call.isa, source.clone(), axis, outputs.collect(), lengths))
+    Ok(cut(call.isa, source.clone(), axis, collected(outputs)?, lengths))
 }
 
 fn pieces<'a>(
@@ -75,9 +82,9 @@ fn pieces<'a>(
     count: usize,
     shape: &[usize],
 ) -> Result<Plan<'a>> {
-    let outputs = vec![reshaped_output(source, shape); part_count(count)?];
+    let outputs = collected(repeat_n(reshaped_output(source, shape), part_count(count)?))?;
     let len = source.axes()[axis].len / count.max(1);
-    Ok(cut(isa, source.clone(), axis, outputs, vec![len; count]))
+    Ok(cut(isa, source.clone(), axis, outputs, collected(repeat_n(len, count))?))
 }
 
 /// Gives each output the next stretch of an axis, which must have them all.

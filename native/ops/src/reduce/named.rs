@@ -6,7 +6,7 @@ use nd4j_kernels::reduce::{AxisSet, Running};
 use super::{Op, Reducer, running};
 use crate::Arranged;
 use crate::custom::arguments::reduced_axes;
-use crate::custom::{Call, CustomOp, Output, outputs, read_integers};
+use crate::custom::{Call, CustomOp, Output, outputs, read_settings};
 
 /// The type of a result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +75,7 @@ pub(super) fn axes(call: &Call, numbers: &[i64]) -> Result<AxisSet> {
 /// The same where the axes may be another input.
 pub(crate) fn axes_at(call: &Call, input: usize, numbers: &[i64]) -> Result<AxisSet> {
     let x = call.input(0)?;
-    let read = call.inputs.get(input).map(|axes| read_integers(call.isa, axes)).transpose()?;
+    let read = call.inputs.get(input).map(|axes| read_settings(call.isa, axes)).transpose()?;
     reduced_axes(x, read.as_deref().unwrap_or(numbers))
 }
 

@@ -2,5 +2,6 @@
 
 mod arrays;
 mod fused;
+mod memory;
 mod movement;
 mod reduce;
