@@ -7,9 +7,9 @@ use nd4j_kernels::reduce::Running;
 
 use super::incoming;
 use crate::custom::arguments::mismatch;
-use crate::custom::{Call, Output, Plan};
+use crate::custom::{Call, Output, Plan, view_of, zeroed};
 use crate::fused::Expr;
-use crate::reduce::{AxisSet, Op, Scan, axes_at, mark_position, switch};
+use crate::reduce::{AxisSet, Op, Reducer, Scan, axes_at, mark_position, switch};
 
 /// A reduction that was done, and the gradient of its result.
 pub struct Reduced<'a> {
@@ -37,14 +37,22 @@ pub fn dot<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     }))
 }
 
+/// The shape of a result that keeps its reduced axes.
+fn kept_shape(x: &View, axes: AxisSet) -> Dims {
+    x.axes()
+        .iter()
+        .enumerate()
+        .map(|(k, axis)| if axes.contains(k) { 1 } else { axis.len })
+        .collect()
+}
+
 impl<'a> Reduced<'a> {
     /// The gradient follows the `operands`, and an array of axes may follow it.
     fn of(call: &Call<'a>, operands: usize) -> Result<Self> {
         let (x, gradient) = (call.input(0)?, call.input(operands)?);
         let (axes, shape) = (axes_at(call, operands + 1, call.integers)?, x.shape());
-        let kept: Dims =
-            (0..x.rank()).map(|k| if axes.contains(k) { 1 } else { shape[k] }).collect();
-        let gradient = incoming(gradient, &kept)?.broadcast_to(&shape).expect("ones broadcast");
+        let gradient =
+            incoming(gradient, &kept_shape(x, axes))?.broadcast_to(&shape).expect("ones broadcast");
         Ok(Self { isa: call.isa, x, gradient, axes, is_bias_corrected: switch(call, 1) })
     }
 
@@ -68,9 +76,35 @@ impl<'a> Reduced<'a> {
         Expr::of(dx).select(gradient, 0.0).write(self.isa, dx)
     }
 
-    /// The product of the terms before each, times that of those after it. Dividing the whole
-    /// product instead would fail at zeros.
+    /// The whole product over each term, wherever that is right.
     pub fn product(&self, dx: &View) -> Result<()> {
+        let kept = kept_shape(self.x, self.axes);
+        let mut products = zeroed::<f64>(kept.iter().product())?;
+        Reducer::new(self.isa, Op::Product, self.axes).of(self.x, &view_of(&mut products))?;
+        if !self.may_divide(&products)? {
+            return self.product_of_others(dx);
+        }
+        let products = view_of(&mut products).reshaped(&kept).expect("it is contiguous");
+        self.write(Expr::of(products) / self.x, dx)
+    }
+
+    /// Products that underflow an `f64` do no harm to narrower types, in which they round to zero
+    /// whatever divides and multiplies them, unless a term is zero itself.
+    fn may_divide(&self, products: &[f64]) -> Result<bool> {
+        if products.iter().all(|product| product.is_normal()) {
+            return Ok(true);
+        }
+        let is_narrow = [self.x, &self.gradient].iter().all(|view| view.dtype().size() <= 4);
+        if !is_narrow || products.iter().any(|product| !product.is_finite()) {
+            return Ok(false);
+        }
+        let mut least = [0.0f64];
+        Reducer::new(self.isa, Op::MinMagnitude, AxisSet::ALL).of(self.x, &view_of(&mut least))?;
+        Ok(least[0] > 0.0)
+    }
+
+    /// The product of the terms before each, times that of those after it.
+    fn product_of_others(&self, dx: &View) -> Result<()> {
         let [before, after] = [false, true].map(|reverse| -> Result<Scratch> {
             let products = Scratch::new(DType::F64, &self.x.shape())?;
             let scan = Scan { axes: self.axes, exclusive: true, reverse };

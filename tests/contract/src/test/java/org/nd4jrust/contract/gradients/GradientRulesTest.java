@@ -10,6 +10,7 @@ import static org.nd4jrust.contract.support.NamedOps.all;
 import static org.nd4jrust.contract.support.NamedOps.assertOpRefuses;
 import static org.nd4jrust.contract.support.NamedOps.named;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -78,6 +79,18 @@ class GradientRulesTest {
     assertHolds(all("divide_bp", huge, huge, one)[1], -0x1p-100, -0x1p-100);
     assertHolds(named("reduce_prod_bp", huge, one), 0x1p100, 0x1p100);
     assertNear(named("reduce_norm2_bp", huge, one), 1e-7, Math.sqrt(0.5), Math.sqrt(0.5));
+  }
+
+  @Test
+  void aProductOutOfRangeStillHasItsGradient() {
+    assertHolds(
+        named("reduce_prod_bp", vector(DOUBLE, 0x1p-600, 0x1p-500), ONE), 0x1p-500, 0x1p-600);
+    assertHolds(named("reduce_prod_bp", vector(DOUBLE, 0x1p600, 0x1p500), ONE), 0x1p500, 0x1p600);
+
+    double[] tiny = new double[12];
+    Arrays.fill(tiny, 0x1p-100);
+    assertHolds(named("reduce_prod_bp", vector(FLOAT, tiny), ONE.castTo(FLOAT)), new double[12]);
+    assertHolds(named("reduce_prod_bp", vector(FLOAT, 3, 0, 5), ONE.castTo(FLOAT)), 0, 15, 0);
   }
 
   @Test
