@@ -27,6 +27,13 @@ trait Recurrence {
         items(x).map(Self::term).fold(Self::START, Self::merge)
     }
 
+    /// Adds a term to each output's first partial result, if there is a quick way for these values.
+    /// Says whether it did.
+    #[inline(always)]
+    fn across(_terms: Run<Self::Item>, _firsts: &mut [f64]) -> bool {
+        false
+    }
+
     fn merge(a: [f64; 2], b: [f64; 2]) -> [f64; 2];
 }
 
@@ -49,21 +56,29 @@ fn fold<R: Recurrence>(_: Isa, panel: &Panel, totals: &mut Totals) {
     const WIDE: usize = 8;
     let [outputs, terms] = panel.x.lens();
     let [firsts, seconds] = totals.two_rows(panel.output, outputs);
-    let mut add = |output: usize, term: usize, [first, mut second]: [f64; 2]| {
+    let merged = |old: [f64; 2], term: usize, [first, mut second]: [f64; 2]| {
         if R::NUMBERED && second >= 0.0 {
             second = second * panel.step as f64 + (panel.position + term * panel.step) as f64;
         }
-        [firsts[output], seconds[output]] =
-            R::merge([firsts[output], seconds[output]], [first, second]);
+        R::merge(old, [first, second])
     };
     if panel.inner == OUTPUTS && outputs >= WIDE {
         for term in 0..terms {
             let line = panel.x.line(OUTPUTS, term).run();
             assert_eq!(line.len(), outputs);
-            (0..outputs).for_each(|output| add(output, term, R::term(line.get(output))));
+            if R::across(line, firsts) {
+                continue;
+            }
+            for k in 0..outputs {
+                [firsts[k], seconds[k]] =
+                    merged([firsts[k], seconds[k]], term, R::term(line.get(k)));
+            }
         }
     } else {
-        (0..outputs).for_each(|output| add(output, 0, R::line(panel.x.line(TERMS, output).run())));
+        for k in 0..outputs {
+            let part = R::line(panel.x.line(TERMS, k).run());
+            [firsts[k], seconds[k]] = merged([firsts[k], seconds[k]], 0, part);
+        }
     }
 }
 
@@ -225,6 +240,14 @@ impl Product {
         let ((a, i), (b, j)) = (libm::frexp(a), libm::frexp(b));
         (a * b, f64::from(i + j))
     }
+
+    /// Whether the plain product loses no more than its rounding.
+    #[inline(always)]
+    #[allow(clippy::manual_range_contains, reason = "without branches, a loop of these vectorises")]
+    fn is_plain(a: f64, b: f64) -> bool {
+        let size = (a * b).abs();
+        (size >= f64::MIN_POSITIVE) & (size <= f64::MAX) | (a == 0.0)
+    }
 }
 
 impl Recurrence for Product {
@@ -235,9 +258,41 @@ impl Recurrence for Product {
         [x, 0.0]
     }
 
+    /// Groups of moderate terms need no care, and do not wait for each other.
+    #[inline(always)]
+    fn line(x: Run<f64>) -> [f64; 2] {
+        const GROUP: usize = 8;
+        /// That many terms between this and its reciprocal have a normal product.
+        const LIMIT: f64 = (1u128 << 127) as f64;
+        let one_by_one = |total, part| items(part).map(Self::term).fold(total, Self::merge);
+        let whole = x.len() - x.len() % GROUP;
+        let total = (0..whole).step_by(GROUP).fold(Self::START, |total, at| {
+            let part = x.slice(at, GROUP);
+            let group @ [a, b, c, d, e, f, g, h] = std::array::from_fn(|k| part.get(k));
+            let is_moderate = |x: f64| (x.abs() >= 1.0 / LIMIT) & (x.abs() <= LIMIT);
+            match group.into_iter().fold(true, |all, x| all & is_moderate(x)) {
+                true => Self::merge(total, [((a * e) * (c * g)) * ((b * f) * (d * h)), 0.0]),
+                false => one_by_one(total, part),
+            }
+        });
+        one_by_one(total, x.slice(whole, x.len() - whole))
+    }
+
+    #[inline(always)]
+    fn across(terms: Run<f64>, products: &mut [f64]) -> bool {
+        let products = &mut products[..terms.len()];
+        let pairs = products.iter().zip(items(terms));
+        let plain =
+            terms.is_contiguous() && pairs.fold(true, |all, (&a, b)| all & Self::is_plain(a, b));
+        if plain {
+            products.iter_mut().zip(items(terms)).for_each(|(a, b)| *a *= b);
+        }
+        plain
+    }
+
     #[inline(always)]
     fn merge([a, i]: [f64; 2], [b, j]: [f64; 2]) -> [f64; 2] {
-        let plain = (f64::MIN_POSITIVE..=f64::MAX).contains(&(a * b).abs()) || a == 0.0;
+        let plain = Self::is_plain(a, b);
         let (product, power) = if plain { (a * b, 0.0) } else { Self::multiply_apart(a, b) };
         [product, i + (j + power)]
     }

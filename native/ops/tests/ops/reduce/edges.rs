@@ -71,6 +71,19 @@ fn a_product_survives_what_lies_between() {
     assert_gives(Op::Product, &[huge, huge, huge, 3.0, tiny, tiny, tiny], &[], 3.0, 0.0);
     assert_gives(Op::Product, &[huge, huge, 0.0], &[], 0.0, 0.0);
     assert_gives(Op::Product, &[huge, -huge], &[], f64::NEG_INFINITY, 0.0);
+    for power in [60, 127, 128, 129, 140] {
+        let x = [[2f64.powi(-power); 19], [2f64.powi(power); 19]].concat();
+        assert_gives(Op::Product, &[&[3.0], &x[..]].concat(), &[], 3.0, 0.0);
+        assert_gives(Op::Product, &[&x[..], &[3.0]].concat(), &[], 3.0, 0.0);
+    }
+
+    // Down the columns of a wide matrix, of which one leaves the range.
+    let column = [huge, huge, 3.0, tiny, tiny];
+    let mut x: Vec<f64> =
+        (0..5 * 40).map(|k| if k % 40 == 7 { column[k / 40] } else { 2.0 }).collect();
+    let (x, mut z) = (vector(&mut x).reshaped(&[5, 40]).unwrap(), [0.0; 40]);
+    Reducer::new(Isa::best(), Op::Product, AxisSet(1)).of(&x, &vector(&mut z)).unwrap();
+    assert_eq!(z, std::array::from_fn(|k| if k == 7 { 3.0 } else { 32.0 }));
 }
 
 #[test]
