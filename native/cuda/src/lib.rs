@@ -8,6 +8,7 @@
 //! - `driver`, `queue` and `modules` wrap the driver's calls. `pool` recycles device memory.
 //! - `places` and `ledger` keep the copies coherent, and `traffic` counts what that costs.
 //! - `gpu` decides where each task runs. `launch` has the host's side of each file in `kernels/`.
+//! - [`raw`] is apart from all that: it has the calls for a program that manages memory itself.
 
 mod driver;
 mod gpu;
@@ -18,6 +19,7 @@ mod named;
 mod places;
 mod pool;
 mod queue;
+pub mod raw;
 mod traffic;
 
 pub use gpu::{Gpu, Settings};

@@ -85,6 +85,12 @@ entry! {
 }
 
 entry! {
+    fn NativeCuda.makeRoom(env) {
+        with_gpu(&mut env, Gpu::make_room);
+    }
+}
+
+entry! {
     fn NativeCuda.adopt(env, address: i64, bytes: i64) {
         with_gpu(&mut env, |gpu| {
             // SAFETY: the allocator's blocks are apart, and each is mapped until it is released.

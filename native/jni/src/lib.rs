@@ -10,6 +10,7 @@
 mod arrays;
 mod cuda;
 mod custom;
+mod devices;
 mod elementwise;
 mod guard;
 mod heap;

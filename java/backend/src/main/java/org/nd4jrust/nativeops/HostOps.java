@@ -15,7 +15,7 @@ import org.nd4jrust.memory.Span;
 
 /** Threads, host memory and the device. {@link RefusingSubclass} supplies the other methods. */
 public abstract class HostOps implements NativeOps {
-  private static final int SUCCESS = 1;
+  static final int SUCCESS = 1;
 
   /** The holder opens with a guess at the core count that knows nothing of containers. */
   private final AtomicBoolean awaitingHolder = new AtomicBoolean(true);
@@ -113,7 +113,7 @@ public abstract class HostOps implements NativeOps {
     return memsetSync(target, value, bytes, flags, stream);
   }
 
-  private static Span firstBytes(Pointer pointer, long count, String argument) {
+  static Span firstBytes(Pointer pointer, long count, String argument) {
     Span bytes = Pointers.bytesAt(pointer, argument);
     if (count < 0 || count > bytes.length) {
       throw new IllegalArgumentException(argument + " does not have " + count + " bytes");

@@ -24,9 +24,8 @@ final class Refusals {
     {"Concat", "Nd4j.concat"},
     {"^average", "Nd4j.averageAndPropagate"},
     {"^(pullRows|accumulate|shuffle|scatterUpdate)", "the method of that name in Nd4j"},
-    {
-      "Device|Stream|[Ee]vent|^stream|P2P|Constant|Context|^lc|Grid", "host memory: there is no GPU"
-    },
+    {"Constant|Context|^lc|Grid|Veda", "INDArray, whose ops the backend launches itself"},
+    {"Device|Stream|[Ee]vent|^stream|P2P", "host memory, or a GPU with -Dnd4jrust.device=cuda"},
   };
 
   private Refusals() {}

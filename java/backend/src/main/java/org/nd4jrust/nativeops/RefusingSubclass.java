@@ -8,11 +8,13 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import org.nd4jrust.memory.Residence;
 
 /**
- * Defines {@code RustNativeOps}: {@link HostOps}, with each missing method throwing {@link
- * Refusals#of} its name. A {@code Proxy} would not do, since ND4J wants a class that it can load by
- * name and construct. The layout is that of chapter 4 of the Java Virtual Machine Specification.
+ * Defines {@code RustNativeOps}: {@link HostOps} or {@link CudaOps}, with each missing method
+ * throwing {@link Refusals#of} its name. A {@code Proxy} would not do, since ND4J wants a class
+ * that it can load by name and construct. The layout is that of chapter 4 of the Java Virtual
+ * Machine Specification.
  */
 public final class RefusingSubclass {
   private static final String PACKAGE = "org/nd4jrust/nativeops/";
@@ -53,7 +55,8 @@ public final class RefusingSubclass {
 
   private byte[] assemble() throws IOException {
     short self = constant(CLASS, text(PACKAGE + "RustNativeOps"));
-    short parent = constant(CLASS, text(PACKAGE + "HostOps"));
+    Class<?> working = Residence.ON_GPU ? CudaOps.class : HostOps.class;
+    short parent = constant(CLASS, text(working.getName().replace('.', '/')));
     short code = text("Code");
     short construct = methodOf(parent, "<init>", "()V");
     short refuse =
@@ -65,7 +68,7 @@ public final class RefusingSubclass {
     ByteBuffer body = ByteBuffer.allocate(5);
     body.put(ALOAD_0).put(INVOKESPECIAL).putShort(construct).put(RETURN);
     method(text("<init>"), MethodType.methodType(void.class), code, body.array());
-    for (Method missing : HostOps.class.getMethods()) {
+    for (Method missing : working.getMethods()) {
       if (Modifier.isAbstract(missing.getModifiers())) {
         short name = text(missing.getName());
         body = ByteBuffer.allocate(7);

@@ -34,6 +34,9 @@ public final class NativeCuda {
   /** Returns once all work that was started has run. */
   public static native void finish();
 
+  /** Returns to the driver all memory that no live array needs. */
+  public static native void makeRoom();
+
   /** Lets a block live on the GPU. It must stay mapped until it is released. */
   public static native void adopt(long address, long bytes);
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.nd4jrust.contract.support.Checks.assertHolds;
 import static org.nd4jrust.contract.support.Checks.assertRefused;
 
@@ -22,12 +23,15 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.NativeOps;
 import org.nd4j.nativeblas.NativeOpsGPUInfoProvider;
 import org.nd4j.nativeblas.NativeOpsHolder;
+import org.nd4jrust.cuda.Cuda;
 
 class NativeOpsTest {
   private static final String WORKING =
       "(omp|setOmp|memset|initializeDevices|lastError).*|set.*Threshold|enable.*Mode|.*Host"
           + "|memcpy(Sync|Async)|getDevice(Name)?|getAvailableDevices|pointerForAddress|buildInfo"
           + "|isExperimentalEnabled|loadNpyFromHeader|dataPointForNumpyStruct";
+  private static final String WORKING_ON_GPU =
+      "|(set|malloc|free)Device|getDevice.*|.*P2P.*|createStream|.*Event|.*Synchronize";
 
   private final Environment environment = Nd4j.getEnvironment();
   private final NativeOps ops = NativeOpsHolder.getInstance().getDeviceNativeOps();
@@ -113,7 +117,8 @@ class NativeOpsTest {
   }
 
   @Test
-  void thereAreNoGpus() {
+  void onTheCpuThereAreNoGpus() {
+    assumeFalse(Cuda.isActive());
     assertEquals(List.of(), new NativeOpsGPUInfoProvider().getGPUs());
     assertTrue(ops.getDeviceName(ops.getDevice()).contains("CPU"));
     assertFalse(ops.isExperimentalEnabled());
@@ -122,7 +127,7 @@ class NativeOpsTest {
   @Test
   void everyOtherMethodSaysWhatToUseInstead() {
     for (Method method : NativeOps.class.getMethods()) {
-      if (!method.getName().matches(WORKING)) {
+      if (!method.getName().matches(Cuda.isActive() ? WORKING + WORKING_ON_GPU : WORKING)) {
         Object[] zeros =
             Arrays.stream(method.getParameterTypes())
                 .map(type -> Array.get(Array.newInstance(type, 1), 0))
