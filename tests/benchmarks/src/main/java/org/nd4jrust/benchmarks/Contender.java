@@ -29,10 +29,18 @@ enum Contender {
   /** Runs a class in a new JVM, and hands on each line that it prints. */
   void run(Class<?> main, List<String> arguments, Consumer<String> lines)
       throws IOException, InterruptedException {
+    run(List.of(), main, arguments, lines);
+  }
+
+  /** The same, with options for the JVM. */
+  void run(List<String> options, Class<?> main, List<String> arguments, Consumer<String> lines)
+      throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath =
         System.getProperty("java.class.path") + File.pathSeparator + System.getProperty(property);
-    List<String> command = new ArrayList<>(List.of(java, "-cp", classPath, main.getName()));
+    List<String> command = new ArrayList<>(List.of(java, "-cp", classPath));
+    command.addAll(options);
+    command.add(main.getName());
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().putAll(environment);

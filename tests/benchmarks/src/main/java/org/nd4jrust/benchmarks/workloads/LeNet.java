@@ -21,9 +21,8 @@ import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
  */
 final class LeNet implements Workload {
   private final Random random = new Random(3);
-  private final List<DataSet> batches =
-      Synthetic.classBatches(random, 17, Synthetic.stripes(10, 1, 28), 64, 784);
-  private final DataSet heldOut = batches.remove(0);
+  private final List<DataSet> batches;
+  private final DataSet heldOut;
   private final MultiLayerNetwork network =
       new MultiLayerNetwork(
           new NeuralNetConfiguration.Builder()
@@ -52,6 +51,12 @@ final class LeNet implements Workload {
               .build());
 
   LeNet() {
+    this(64);
+  }
+
+  LeNet(int batch) {
+    batches = Synthetic.classBatches(random, 17, Synthetic.stripes(10, 1, 28), batch, 784);
+    heldOut = batches.remove(0);
     network.init();
     Synthetic.drawWeights(network, random);
   }

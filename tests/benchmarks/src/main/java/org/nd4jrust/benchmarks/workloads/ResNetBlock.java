@@ -24,8 +24,7 @@ import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
  */
 final class ResNetBlock implements Workload {
   private final Random random = new Random(4);
-  private final List<DataSet> batches =
-      Synthetic.classBatches(random, 16, Synthetic.stripes(4, 3, 16), 16, 3, 16, 16);
+  private final List<DataSet> batches;
   private final ComputationGraph network =
       new ComputationGraph(
           new NeuralNetConfiguration.Builder()
@@ -57,6 +56,11 @@ final class ResNetBlock implements Workload {
               .build());
 
   ResNetBlock() {
+    this(16);
+  }
+
+  ResNetBlock(int batch) {
+    batches = Synthetic.classBatches(random, 16, Synthetic.stripes(4, 3, 16), batch, 3, 16, 16);
     network.init();
     Synthetic.drawWeights(network, random);
   }
