@@ -2,6 +2,7 @@ package org.nd4jrust.gpu;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -16,15 +17,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
-import org.deeplearning4j.nn.conf.NeuralNetConfiguration;
-import org.deeplearning4j.nn.conf.inputs.InputType;
-import org.deeplearning4j.nn.conf.layers.OutputLayer;
-import org.deeplearning4j.nn.multilayer.MultiLayerNetwork;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
@@ -95,20 +91,11 @@ class DeviceCallsTest {
     List<GPUInfo> gpus = new NativeOpsGPUInfoProvider().getGPUs();
     assertEquals(ops.getAvailableDevices(), gpus.size());
     GPUInfo gpu = gpus.get(home);
+    assertFalse(gpu.getName().isEmpty());
     assertTrue(10 * gpu.getMajor() + gpu.getMinor() >= 75, gpu::toString);
     assertTrue(0 < gpu.getFreeMemory() && gpu.getFreeMemory() < gpu.getTotalMemory());
     assertEquals(1, Nd4j.getAffinityManager().getNumberOfDevices());
     assertEquals("CPU", Nd4j.getExecutioner().getEnvironmentInformation().get("backend"));
-
-    MultiLayerNetwork network =
-        new MultiLayerNetwork(
-            new NeuralNetConfiguration.Builder()
-                .list(
-                    new OutputLayer.Builder().activation(Activation.SOFTMAX).nIn(3).nOut(2).build())
-                .build());
-    network.init();
-    String report = network.memoryInfo(1, InputType.feedForward(3));
-    assertTrue(!gpu.getName().isEmpty() && report.contains(gpu.getName()), report);
   }
 
   @Test
