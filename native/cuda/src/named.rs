@@ -26,7 +26,8 @@ const NAMES: &str = "
     size_at slice split split_v squeeze stack tile tile_to_shape transpose unstack zeros_as
     Nd4j.pullRows batch_to_space batch_to_space_nd concat_bp depth_to_space reverse_bp slice_bp
     space_to_batch space_to_batch_nd space_to_depth strided_slice strided_slice_bp tile_bp
-    tile_to_shape_bp enter identity_n stop_gradient switch
+    tile_to_shape_bp enter identity_n stop_gradient switch tri triu triu_bp diag diag_part eye cross
+    matrix_diag matrix_diag_part matrix_set_diag trace roll
 
     matmul matmul_bp tensormmul tensormmul_bp xw_plus_b xw_plus_b_bp relu_layer biasadd
     biasadd_bp
