@@ -14,7 +14,10 @@ use crate::{Error, Result};
 pub unsafe trait Plain: Copy + Default + Send + Sync + 'static {}
 
 /// The Rust type of one [`DType`].
-pub trait Scalar: Plain {
+///
+/// # Safety
+/// The type must be as wide as [`Self::DTYPE`], by which views measure their memory.
+pub unsafe trait Scalar: Plain {
     /// The matching value.
     const DTYPE: DType;
     /// The unsigned integer of the same width.
@@ -71,7 +74,8 @@ macro_rules! dtypes {
             // SAFETY: a primitive number, or a transparent wrapper of one.
             unsafe impl Plain for $ty {}
 
-            impl Scalar for $ty {
+            // SAFETY: `DType::size` is the size of this very type.
+            unsafe impl Scalar for $ty {
                 const DTYPE: DType = DType::$variant;
                 type Bits = $bits;
             }

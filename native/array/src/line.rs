@@ -88,18 +88,6 @@ impl<'a> Line<'a> {
         Self { len, stride: 0, ..self }
     }
 
-    /// A quick test for the usual operands: whether this line is contiguous, and is `input` itself
-    /// or lies well apart from it. Element-wise work may then read one while it writes the other.
-    #[inline(always)]
-    pub fn may_replace(self, input: Line) -> bool {
-        let (width, input_width) = (self.dtype.size(), input.dtype.size());
-        let input_bytes = if input.stride == 0 { input_width } else { input.len * input_width };
-        let gap = self.first.addr().wrapping_sub(input.first.addr());
-        (self.stride == 1 && matches!(input.stride, 0 | 1))
-            && ((gap >= input_bytes && gap.wrapping_neg() >= self.len * width)
-                || (gap == 0 && input.stride == 1 && width == input_width))
-    }
-
     /// The elements as any type of their width; panics for another width.
     #[inline(always)]
     pub fn run<T: Plain>(self) -> Run<'a, T> {

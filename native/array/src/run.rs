@@ -13,7 +13,8 @@ pub struct Run<'a, T> {
     memory: PhantomData<&'a ()>,
 }
 
-// SAFETY: a run only copies plain values in and out. Drivers give threads disjoint outputs.
+// SAFETY: a run only copies plain values in and out, and its memory is tied to no thread. The
+// crate's contract says what holds if threads race on it.
 unsafe impl<T: Plain> Send for Run<'_, T> {}
 // SAFETY: as for `Send`.
 unsafe impl<T: Plain> Sync for Run<'_, T> {}

@@ -1,4 +1,4 @@
-//! Temporary arrays.
+//! Temporary arrays and vectors.
 
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::marker::PhantomData;
@@ -68,4 +68,12 @@ impl Drop for Scratch {
         // SAFETY: `new` allocated it with this layout, and every view of it borrowed `self`.
         unsafe { dealloc(self.view.first, self.layout) };
     }
+}
+
+/// `len` default values. Fails, and does not abort, if the memory cannot be had.
+pub fn zeroed<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| Error::memory(len.saturating_mul(size_of::<T>())))?;
+    values.resize(len, T::default());
+    Ok(values)
 }

@@ -151,34 +151,6 @@ impl<'a> Sheet<'a> {
         Some(self)
     }
 
-    /// As [`Line::may_replace`]: whether no two of this sheet's elements share a slot, and it is
-    /// `input` itself or lies well apart from it.
-    #[inline(always)]
-    pub fn may_replace(self, input: Sheet) -> bool {
-        let same = |k: usize| self.axes[k].len == 1 || self.axes[k] == input.axes[k];
-        let is_input =
-            self.bytes() == input.bytes() && self.width() == input.width() && same(0) && same(1);
-        !self.repeats_slots() && (is_input || !self.may_overlap(input))
-    }
-
-    /// Whether the two may share memory.
-    #[inline(always)]
-    pub fn may_overlap(self, other: Sheet) -> bool {
-        let (ours, theirs) = (self.bytes(), other.bytes());
-        ours.start < theirs.end && theirs.start < ours.end
-    }
-
-    /// Whether two elements may be one slot.
-    #[inline(always)]
-    pub fn repeats_slots(self) -> bool {
-        let [outer, inner] =
-            if self.is_column_major() { self.transposed().axes } else { self.axes };
-        let reach = inner.stride.unsigned_abs() * inner.len.saturating_sub(1);
-        !self.is_empty()
-            && (inner.len > 1 && inner.stride == 0
-                || outer.len > 1 && outer.stride.unsigned_abs() <= reach)
-    }
-
     /// Whether there are no elements.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
@@ -198,7 +170,7 @@ impl<'a> Sheet<'a> {
     }
 
     #[inline(always)]
-    fn width(self) -> isize {
+    pub(crate) fn width(self) -> isize {
         self.dtype.size() as isize
     }
 }

@@ -38,7 +38,7 @@ impl<'a> Region<'a> {
         expect_type::<T>(self.dtype)?;
         let axis = Axis { len: n, stride: increment as isize };
         match self.locate(offset, once(Axis { len: n, stride: axis.stride.saturating_abs() })) {
-            // SAFETY: `locate` proved that both ends are inside the region.
+            // SAFETY: `locate` proved that both ends are inside the region, or gave 0 for no slots.
             Some((lowest, highest)) => Ok(unsafe {
                 let first = if increment < 0 { highest } else { lowest };
                 Run::from_raw(self.start.cast::<T>().add(first), n, axis.stride)
@@ -169,7 +169,7 @@ impl<'a> View<'a> {
             }
             whole.len *= axis.len;
         }
-        // SAFETY: these are the slots that `new` checked.
+        // SAFETY: the axes continue each other, so these are the view's own slots.
         Some(unsafe { Line::from_raw(self.first, self.dtype, whole.len, whole.stride) })
     }
 
@@ -196,7 +196,7 @@ impl<'a> View<'a> {
                 _ => full,
             },
         };
-        // SAFETY: `new` checked these slots, and any bits of this width are a `T`.
+        // SAFETY: these are the view's own slots, and any bits of this width are a `T`.
         unsafe { Sequence::from_raw(self.first.cast(), geometry) }
     }
 }

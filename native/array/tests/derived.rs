@@ -131,6 +131,25 @@ fn a_line_may_replace_only_itself_or_a_stranger() {
 }
 
 #[test]
+fn independent_runs_are_the_same_or_share_no_slot() {
+    let (mut rng, mut memory) = (Rng::with_seed(3), numbered(40));
+    let region = Region::of(&mut memory);
+    let mut allowed = 0;
+    for _ in 0..20_000 {
+        let n = rng.usize(1..5);
+        let runs = [(); 2].map(|()| region.vector::<i64>(n, rng.i64(0..20), rng.i64(-1..4)));
+        let [x, y] = runs.map(Result::unwrap);
+        if x.is_independent_of(y) {
+            let [x, y] = [x, y].map(|run| values(&Line::from(run).into()));
+            assert!(x.is_sorted_by(|a, b| a < b) && y.is_sorted_by(|a, b| a < b));
+            assert!(x == y || x.iter().all(|slot| !y.contains(slot)));
+            allowed += 1;
+        }
+    }
+    assert!(allowed > 1000);
+}
+
+#[test]
 fn a_sheet_never_replaces_what_it_partly_overlaps() {
     let (mut rng, mut memory) = (Rng::with_seed(2), numbered(60));
     let region = Region::of(&mut memory);

@@ -3,6 +3,7 @@
 //! An op is one row of a table here, under ND4J's name for it. Formulas are written for `f32` and
 //! `f64` at once, in [`Lanes`](nd4j_kernels::math::Lanes). One that integers must compute exactly
 //! has a second form for them. The drivers in `nd4j-ops` supply all other types and any layout.
+//! [`softmax()`] is here too: not element-wise, but made of the same functions.
 //!
 //! This is a crate of its own because it is most of the machine code, and rarely changes.
 

@@ -9,7 +9,8 @@ use nd4j_kernels::{Float, Isa, dispatch};
 /// Terms that a lane adds in its own precision before they join a wider total.
 const DEPTH: usize = 16;
 
-/// Normalises each row of FLOAT or DOUBLE elements. `z` is apart from `x`, or the same.
+/// Normalises each row of FLOAT or DOUBLE elements. The sheets are not empty, and are apart or the
+/// same.
 ///
 /// # Panics
 /// Unless [`suits_softmax`] holds.
@@ -48,7 +49,8 @@ fn rows<F: Float>(isa: Isa, x: Sheet, z: Sheet, logarithm: bool) {
 #[inline(always)]
 fn load<S: Cpu, F: Float>(simd: S, run: Run<F>, at: usize) -> Lanes<S, F> {
     let count = run.len().saturating_sub(at);
-    // SAFETY: every run here is contiguous, and the count stops at its end.
+    // SAFETY: `softmax` asserted that the lines which `rows` takes are contiguous or of one
+    // element, and the count stops at the end.
     let stored = unsafe { Contiguous::load(simd, run, at, count) };
     let values = Lanes(F::unpack(simd, [stored; 2])[0]);
     if count >= Lanes::<S, F>::LEN {

@@ -144,7 +144,7 @@ entry! {
                 _ => offload::on_host(op.name, &read, &[], || (op.shapes)(&call)),
             }?;
             let first = std::ptr::with_exposed_provenance_mut::<i64>(frame as usize);
-            // SAFETY: the frame has `room` words after the call's.
+            // SAFETY: the frame has `room` words after the call's, and nothing else refers to them.
             let free = unsafe { std::slice::from_raw_parts_mut(first.add(len as usize), room as usize) };
             let mut needed = 0;
             encode(&outputs).for_each(|word| {

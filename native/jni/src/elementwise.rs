@@ -6,12 +6,12 @@ use jni::EnvUnowned;
 use jni::errors::ThrowRuntimeExAndDefault;
 use jni::objects::JString;
 use jni::sys::jboolean;
-use nd4j_array::{DType, Error, Line, Result};
+use nd4j_array::{DType, Error, Result};
 use nd4j_ops::elementwise::{self, Formula, Op, Pairing, Test, Tested};
 
 use crate::arrays::number;
 use crate::guard::{entry, guard};
-use crate::operand::array;
+use crate::operand::{array, line};
 use crate::runtime::isa;
 
 /// Java knows a formula by its place here.
@@ -33,15 +33,6 @@ fn guard_op(
     }
 }
 
-/// # Safety
-/// Java must keep `n` elements mapped at the address, or one if the stride is zero.
-#[inline(always)]
-unsafe fn line<'a>(address: i64, dtype: i32, n: i64, stride: isize) -> Result<Line<'a>> {
-    let first = std::ptr::with_exposed_provenance_mut(address as usize);
-    // SAFETY: passed on from the caller.
-    Ok(unsafe { Line::from_raw(first, DType::from_code(dtype)?, n.max(0) as usize, stride) })
-}
-
 entry! {
     fn NativeElementwise.find(env, name: JString) -> i32 {
         let name = env.with_env(|env| name.try_to_string(env)).resolve::<ThrowRuntimeExAndDefault>();
@@ -58,8 +49,10 @@ entry! {
     ) {
         // SAFETY: Java has checked `n` against each buffer, and keeps them alive.
         guard_op(&mut env, key, [first, second], |op| unsafe {
-            let y = line(y, y_type, n, isize::from(!y_repeats))?;
-            elementwise::apply_to_lines(isa(), op, [line(x, x_type, n, 1)?, y, line(z, z_type, n, 1)?])
+            let y = line(y, DType::from_code(y_type)?, n, isize::from(!y_repeats));
+            let x = line(x, DType::from_code(x_type)?, n, 1);
+            let z = line(z, DType::from_code(z_type)?, n, 1);
+            elementwise::apply_to_lines(isa(), op, [x, y, z])
         });
     }
 }
@@ -69,8 +62,9 @@ entry! {
         env, key: i32, n: i64, x: i64, x_type: i32, value: i64, is_integer: jboolean, z: i64, z_type: i32,
     ) {
         guard_op(&mut env, key, [0.0; 2], |op| {
+            let (x_type, z_type) = (DType::from_code(x_type)?, DType::from_code(z_type)?);
             // SAFETY: Java has checked `n` against both buffers, and keeps them alive.
-            let (x, z) = unsafe { (line(x, x_type, n, 1)?, line(z, z_type, n, 1)?) };
+            let (x, z) = unsafe { (line(x, x_type, n, 1), line(z, z_type, n, 1)) };
             elementwise::apply_to_lines_with_number(isa(), op, x, number(value, is_integer), z)
         });
     }

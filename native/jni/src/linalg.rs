@@ -8,25 +8,20 @@ use smallvec::SmallVec;
 
 use crate::guard::{entry, guard};
 use crate::operand::array;
+use crate::routines::routines;
 use crate::runtime::isa;
 
-macro_rules! routines {
-    ($($variant:ident $name:literal)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        enum Routine { $($variant),* }
-
-        /// In the order of `NativeLinalg.Routine`.
-        const ROUTINES: &[(Routine, &str)] = &[$((Routine::$variant, $name)),*];
-    };
-}
-
 routines! {
-    Mmul "mmul" Gemm "gemm" Gemv "gemv" Ger "ger"
-    Gbmv "gbmv" Symv "symv" Sbmv "sbmv" Spmv "spmv" Syr "syr" Spr "spr" Syr2 "syr2" Spr2 "spr2"
-    Trmv "trmv" Tbmv "tbmv" Tpmv "tpmv" Trsv "trsv" Tbsv "tbsv" Tpsv "tpsv"
-    Symm "symm" Syrk "syrk" Syr2k "syr2k" Trmm "trmm" Trsm "trsm"
-    Getrf "getrf" Getri "getri" Permutation "getPFactor" Factor "getLFactor or getUFactor"
-    Potrf "potrf" Geqrf "geqrf" Syev "syev" Gesvd "gesvd"
+    /// In the order of `NativeLinalg.Routine`.
+    enum Routine {
+        Mmul "mmul", Gemm "gemm", Gemv "gemv", Ger "ger",
+        Gbmv "gbmv", Symv "symv", Sbmv "sbmv", Spmv "spmv",
+        Syr "syr", Spr "spr", Syr2 "syr2", Spr2 "spr2",
+        Trmv "trmv", Tbmv "tbmv", Tpmv "tpmv", Trsv "trsv", Tbsv "tbsv", Tpsv "tpsv",
+        Symm "symm", Syrk "syrk", Syr2k "syr2k", Trmm "trmm", Trsm "trsm",
+        Getrf "getrf", Getri "getri", Permutation "getPFactor", Factor "getLFactor or getUFactor",
+        Potrf "potrf", Geqrf "geqrf", Syev "syev", Gesvd "gesvd",
+    }
 }
 
 fn guard_routine<R: Default>(
@@ -116,7 +111,7 @@ entry! {
             ];
             let call = Call { routine, options: Options(options), band: [below, above], alpha, beta, arrays };
             let given = SmallVec::<[_; 4]>::from_iter(call.arrays.iter().flatten());
-            offload::fall_back(ROUTINES[routine as usize].1, &[], &given, || call.run())
+            offload::fall_back(routine.name(), &[], &given, || call.run())
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Operands as Java sends them.
 
-use nd4j_array::{DType, Error, MAX_RANK, Region, Result, View};
+use nd4j_array::{DType, Error, Line, MAX_RANK, Region, Result, View};
 
 /// Memory that Java keeps mapped during the call.
 ///
@@ -13,10 +13,21 @@ pub unsafe fn region<'a>(address: i64, capacity: i64, dtype: DType) -> Region<'a
     unsafe { Region::from_raw(start, capacity.max(0) as usize, dtype) }
 }
 
+/// Elements that Java has checked itself: adjacent ones, or one that repeats.
+///
+/// # Safety
+/// The `len` slots from `address` on must stay valid during `'a`.
+#[inline(always)]
+pub unsafe fn line<'a>(address: i64, dtype: DType, len: i64, stride: isize) -> Line<'a> {
+    let first = std::ptr::with_exposed_provenance_mut(address as usize);
+    // SAFETY: passed on from the caller.
+    unsafe { Line::from_raw(first, dtype, len.max(0) as usize, stride) }
+}
+
 /// Checks the array that `layout` describes: its rank, then its shape, then its strides.
 ///
 /// # Safety
-/// `layout` must be the address of those `i64`s, which nothing changes.
+/// `layout` must be the aligned address of those `i64`s, which nothing changes.
 #[inline(always)]
 pub unsafe fn view(region: Region, offset: i64, layout: i64) -> Result<View> {
     let words: *const i64 = std::ptr::with_exposed_provenance(layout as usize);

@@ -2,11 +2,11 @@
 
 use jni::EnvUnowned;
 use jni::sys::jboolean;
-use nd4j_array::{DType, Line, Result};
+use nd4j_array::{DType, Result};
 use nd4j_ops::reduce::{AxisSet, Op, Reducer};
 
 use crate::guard::{entry, guard};
-use crate::operand::array;
+use crate::operand::{array, line};
 use crate::runtime::isa;
 
 /// Runs `body` under the guard, with the reduction that `code` numbers.
@@ -20,17 +20,6 @@ fn guard_op<R: Default>(
     let op = Op::from_code(code);
     let name = op.as_ref().map_or("reduce", |op| op.name());
     guard(env, name, || body(Reducer::new(isa(), op?, AxisSet(axes as u64))))
-}
-
-/// Adjacent elements.
-///
-/// # Safety
-/// `len` elements at `address` must stay valid during `'a`.
-#[inline(always)]
-unsafe fn line<'a>(address: i64, len: i64, dtype: DType) -> Line<'a> {
-    let first = std::ptr::with_exposed_provenance_mut(address as usize);
-    // SAFETY: passed on from the caller.
-    unsafe { Line::from_raw(first, dtype, len.max(0) as usize, 1) }
 }
 
 entry! {
@@ -74,9 +63,9 @@ entry! {
         x: i64, x_capacity: i64, x_type: i32, x_layout: i64,
         z: i64, z_length: i64, z_type: i32,
     ) {
-        // SAFETY: Java keeps both buffers and the layout alive during the call.
+        // SAFETY: `z` has `z_length` elements, and Java keeps both buffers and the layout alive.
         guard_op(&mut env, op, axes, |reducer| unsafe {
-            let z = line(z, z_length, DType::from_code(z_type)?);
+            let z = line(z, DType::from_code(z_type)?, z_length, 1);
             reducer.to_line(&array("x", x, x_capacity, x_type, x_layout)?, z)
         });
     }
@@ -87,7 +76,7 @@ entry! {
         guard_op(&mut env, op, -1, |reducer| {
             let dtype = DType::from_code(dtype)?;
             // SAFETY: Java keeps `length` elements at both addresses alive during the call.
-            unsafe { reducer.of_lines(line(x, length, dtype), line(y, length, dtype)) }
+            unsafe { reducer.of_lines(line(x, dtype, length, 1), line(y, dtype, length, 1)) }
         })
     }
 }

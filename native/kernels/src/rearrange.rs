@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use nd4j_array::{Plain, Sheet};
 
 use crate::convert::convert_line;
-use crate::simd::Cpu;
+use crate::simd::{Cpu, MOST_LANES, transposed};
 use crate::{Isa, dispatch, loops};
 
 /// Rows shorter than this cost more to start than to move.
@@ -76,7 +76,6 @@ fn transpose_longs(isa: Isa, x: Sheet, y: Sheet) {
 /// Moves square blocks from contiguous columns to contiguous rows, through registers.
 #[inline(always)]
 fn transpose<S: Cpu, V: SimdBase<S, Element = T>, T: Plain>(simd: S, x: Sheet, y: Sheet) {
-    const MOST_LANES: usize = 16;
     let ([rows, columns], side) = (x.shape(), V::LEN);
     assert!(x.strides()[0] == 1 && y.strides()[1] == 1 && y.shape() == [rows, columns]);
     if rows.min(columns) < side {
@@ -98,13 +97,7 @@ fn transpose<S: Cpu, V: SimdBase<S, Element = T>, T: Plain>(simd: S, x: Sheet, y
                         .read_unaligned()
                 };
             }
-            // Each round rotates the bits of every element's index by one place.
-            for _ in 0..side.ilog2() {
-                let before = block;
-                for k in 0..side / 2 {
-                    (block[2 * k], block[2 * k + 1]) = before[k].interleave(before[k + side / 2]);
-                }
-            }
+            let block = transposed::<S, V>(block);
             for (k, &vector) in block[..side].iter().enumerate() {
                 // SAFETY: this row has `side` adjacent elements from this column on.
                 unsafe {

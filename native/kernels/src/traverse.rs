@@ -3,7 +3,7 @@
 //! Operands that overlap behave as if the inputs were copied first. An output that repeats slots,
 //! as with a zero increment, behaves as the plain sequential loop would.
 
-use nd4j_array::{Error, Overlap, Pairs, Plain, Result, Run, Sequence, TASK_LEN};
+use nd4j_array::{Overlap, Pairs, Plain, Result, Run, Sequence, TASK_LEN, zeroed};
 
 use crate::{Isa, loops, threads};
 
@@ -56,27 +56,12 @@ pub fn write<A: Plain, B: Plain>(
     kernel: impl Fn(Run<A>, Run<B>) + Sync,
 ) -> Result<()> {
     match (x.as_run(), y.as_run()) {
-        (Some(x), Some(y)) if x.len() <= TASK_LEN && plainly_independent(x, y) => {
+        (Some(x), Some(y)) if x.len() <= TASK_LEN && x.is_independent_of(y) => {
             kernel(x, y);
             Ok(())
         }
         _ => write_checked(isa, x.spilled(), y.spilled(), writes, &{ kernel }),
     }
-}
-
-/// A quick test that covers the usual operands: runs that are the same, or lie well apart.
-#[inline(always)]
-fn plainly_independent<A: Plain, B: Plain>(x: Run<A>, y: Run<B>) -> bool {
-    let (x_step, y_step) = (
-        x.stride().wrapping_mul(size_of::<A>() as isize),
-        y.stride().wrapping_mul(size_of::<B>() as isize),
-    );
-    let gap = y.address(0).addr().wrapping_sub(x.address(0).addr()) as isize;
-    let n = x.len() as isize;
-    (x_step > 0 && y_step > 0)
-        && (gap >= x_step.saturating_mul(n)
-            || -gap >= y_step.saturating_mul(n)
-            || (gap == 0 && x_step == y_step && size_of::<A>() == size_of::<B>()))
 }
 
 #[inline(never)]
@@ -119,10 +104,7 @@ fn write_tasks<A: Plain, B: Plain>(
 
 /// Copies a sequence into memory of its own.
 pub(crate) fn snapshot<T: Plain>(isa: Isa, x: Sequence<T>) -> Result<Vec<T>> {
-    let mut copy = Vec::new();
-    copy.try_reserve_exact(x.len())
-        .map_err(|_| Error::memory(x.len().saturating_mul(size_of::<T>())))?;
-    copy.resize(x.len(), T::default());
+    let mut copy = zeroed(x.len())?;
     write_tasks(x, Run::of(&mut copy).into(), &|from, to| loops::copy(isa, from, to));
     Ok(copy)
 }

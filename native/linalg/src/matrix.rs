@@ -3,14 +3,11 @@
 use std::fmt;
 use std::ops::{Deref, Range};
 
-use nd4j_array::{Axis, DType, Error, Line, Result, Scalar, Sheet, View};
+use nd4j_array::{Axis, DType, Error, Line, Result, Run, Scalar, Sheet, View};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
 use nd4j_kernels::rearrange::convert_sheet;
-
-use crate::product::prefetch;
-
-pub(crate) const CACHE_LINE: usize = 64;
+use nd4j_kernels::simd::{CACHE_LINE, prefetch};
 
 /// A [`Sheet`] with what linear algebra adds to one. It prints as its shape.
 #[derive(Clone, Copy, Debug)]
@@ -59,9 +56,8 @@ impl<'a> Matrix<'a> {
 
     /// A slice as a column.
     pub(crate) fn of_slice<T: Scalar>(slice: &'a mut [T]) -> Self {
-        let down = Axis { len: slice.len(), stride: 1 };
-        // SAFETY: the exclusive borrow lasts for `'a`.
-        unsafe { Self::from_raw(slice.as_mut_ptr().cast(), T::DTYPE, down, SINGLE) }
+        let rows = slice.len();
+        Self(Sheet::folding(Run::of(slice).into(), rows, 1))
     }
 
     /// The number of rows.
@@ -180,10 +176,9 @@ impl<'a> Matrix<'a> {
 
     /// Sets every element.
     pub(crate) fn fill(self, isa: Isa, mut value: f64) {
-        let [down, across] = self.shape().map(|len| Axis { len, stride: 0 });
-        // SAFETY: every slot is `value`, which outlives the copy.
-        unsafe { Matrix::from_raw((&raw mut value).cast(), DType::F64, down, across) }
-            .copy_to(isa, self);
+        let [rows, columns] = self.shape();
+        let repeated = Run::repeat(&mut value, rows * columns);
+        Matrix(Sheet::folding(repeated.into(), rows, columns)).copy_to(isa, self);
     }
 
     /// Refuses an argument of another shape or type.

@@ -1,6 +1,6 @@
 //! Temporary matrices.
 
-use nd4j_array::{DType, Error, Result, Scratch};
+use nd4j_array::{DType, Result, Scratch};
 use nd4j_kernels::Isa;
 
 use crate::Matrix;
@@ -70,12 +70,4 @@ impl<'a> Working<'a> {
             copy.matrix().copy_to(isa, self.given);
         }
     }
-}
-
-/// Fails, and does not abort, if the memory cannot be had.
-pub(crate) fn zeros<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| Error::memory(len.saturating_mul(size_of::<T>())))?;
-    values.resize(len, T::default());
-    Ok(values)
 }

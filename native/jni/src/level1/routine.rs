@@ -6,26 +6,18 @@ use nd4j_kernels::convert::Cast;
 use nd4j_kernels::{Isa, Real, level1};
 
 use crate::guard::guard;
-
-macro_rules! routines {
-    ($($variant:ident $name:literal,)*) => {
-        /// In the order of `NativeLevel1.Routine`.
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        pub enum Routine {
-            $($variant,)*
-        }
-
-        const ROUTINES: &[(Routine, &str)] = &[$((Routine::$variant, $name)),*];
-    };
-}
+use crate::routines::routines;
 
 routines! {
-    Nrm2 "nrm2", Asum "asum", Iamax "iamax", Iamin "iamin", Scal "scal",
-    Dot "dot", Dsdot "dsdot", Sdsdot "sdsdot", Swap "swap", Copy "copy", Axpy "axpy",
-    Axpby "axpby", Rot "rot",
-    Rotm "rotm", Rotg "rotg", Rotmg "rotmg", Dotu "dotu", Dotc "dotc", ComplexIamax "iamax",
-    ComplexAxpy "axpy", ComplexScal "scal", ComplexRot "rot", ComplexRotg "rotg",
-    ComplexIamin "iamin",
+    /// In the order of `NativeLevel1.Routine`.
+    pub enum Routine {
+        Nrm2 "nrm2", Asum "asum", Iamax "iamax", Iamin "iamin", Scal "scal",
+        Dot "dot", Dsdot "dsdot", Sdsdot "sdsdot", Swap "swap", Copy "copy", Axpy "axpy",
+        Axpby "axpby", Rot "rot",
+        Rotm "rotm", Rotg "rotg", Rotmg "rotmg", Dotu "dotu", Dotc "dotc", ComplexIamax "iamax",
+        ComplexAxpy "axpy", ComplexScal "scal", ComplexRot "rot", ComplexRotg "rotg",
+        ComplexIamin "iamin",
+    }
 }
 
 /// Runs `body` under the guard, for the routine with this ordinal.
@@ -59,10 +51,6 @@ impl Routine {
     /// Whether it takes scalars through `extra`, and not through [`Self::run`].
     pub fn needs_extra(self) -> bool {
         self as u8 >= Self::Rotm as u8
-    }
-
-    pub fn name(self) -> &'static str {
-        ROUTINES[self as usize].1
     }
 
     /// Whether it writes x, and whether y.

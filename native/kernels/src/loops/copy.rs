@@ -5,7 +5,7 @@ use nd4j_array::{Plain, Run, Sheet};
 
 use crate::Isa;
 use crate::isa::dispatch;
-use crate::simd::{Access, Contiguous, Cpu};
+use crate::simd::{Access, CACHE_LINE, Contiguous, Cpu};
 
 /// Copies `x` to `y`. The runs are disjoint or the same.
 #[inline(always)]
@@ -24,12 +24,11 @@ pub(crate) fn copy_rows<T: Plain>(isa: Isa, x: Sheet, y: Sheet) {
 
 /// [`copy`] with stores that skip the cache, and so need not read `y` first.
 pub(crate) fn copy_past_cache<T: Plain>(isa: Isa, x: Run<T>, y: Run<T>) {
-    const LINE: usize = 64;
     /// Shorter runs do not repay the fence at their end.
     const LEAST_BYTES: usize = 4096;
-    let (n, per_line) = (y.len(), LINE / size_of::<T>());
-    let head = y.address(0).addr().wrapping_neg() % LINE / size_of::<T>();
-    let aligned = y.address(head).addr().is_multiple_of(LINE);
+    let (n, per_line) = (y.len(), CACHE_LINE / size_of::<T>());
+    let head = y.address(0).addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
+    let aligned = y.address(head).addr().is_multiple_of(CACHE_LINE);
     if !(x.is_contiguous() && y.is_contiguous() && aligned && n * size_of::<T>() >= LEAST_BYTES) {
         return copy(isa, x, y);
     }

@@ -52,7 +52,7 @@ pub(crate) fn search<T: Plain, R: Ranking<T>>(isa: Isa, ranking: R, x: Run<T>) -
         // SAFETY: the run is contiguous.
         dispatch!(isa, simd => unsafe { blocks::<Contiguous, _, T, R>(simd, ranking, x) })
     } else {
-        // SAFETY: strided access suits any run.
+        // SAFETY: strided access suits any run of floating elements.
         dispatch!(isa, simd => unsafe { blocks::<Strided, _, T, R>(simd, ranking, x) })
     }
 }

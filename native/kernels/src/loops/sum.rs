@@ -43,7 +43,7 @@ pub(crate) fn sum<T: Element, F: Summand<T>>(
         // SAFETY: both runs are contiguous, and equally long.
         dispatch!(isa, simd => unsafe { blocks::<Contiguous, _, T, F>(simd, terms, x, y) })
     } else {
-        // SAFETY: the runs are equally long.
+        // SAFETY: the runs are equally long, and strided access suits any of floating elements.
         dispatch!(isa, simd => unsafe { blocks::<Strided, _, T, F>(simd, terms, x, y) })
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn update<T: Element, F: Formula<T>>(isa: Isa, formula: F, x: Run<T>,
         // SAFETY: both runs are contiguous, and equally long.
         dispatch!(isa, simd => unsafe { packs::<Contiguous, _, T, F>(simd, formula, x, y) });
     } else {
-        // SAFETY: the runs are equally long.
+        // SAFETY: the runs are equally long, and strided access suits any of floating elements.
         dispatch!(isa, simd => unsafe { packs::<Strided, _, T, F>(simd, formula, x, y) });
     }
 }

@@ -75,9 +75,7 @@ impl Reduction<'_> {
             totals.reset(kernel.start);
             self.write(isa, &mut totals, z.slice(0, 1));
         });
-        // SAFETY: every slot is the first of `z`, which was just written.
-        let repeated = unsafe { Line::from_raw(z.address(), z.dtype(), z.len() - 1, 0) };
-        convert_line(isa, repeated, z.slice(1, z.len() - 1));
+        convert_line(isa, z.repeat_first(z.len() - 1), z.slice(1, z.len() - 1));
     }
 
     #[inline(always)]

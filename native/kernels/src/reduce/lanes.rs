@@ -15,13 +15,12 @@ use super::plan::Terms;
 use super::vectors::{Formula, Partial, Term, first_lanes, iota, load, splat, start};
 use crate::Isa;
 use crate::isa::dispatch;
-use crate::simd::{Cpu, Float, Vector};
+use crate::simd::{Cpu, Float, MOST_LANES, Vector};
 
 /// Independent accumulators along a row.
 const WAYS: usize = 4;
 /// The most terms that a lane adds in sequence, which keeps the error of DOUBLE sums low.
 pub(super) const DEPTH: usize = 16;
-const MOST_LANES: usize = 16;
 
 pub(super) const fn kernel<F: Formula<K>, const K: usize>() -> Kernel {
     Kernel {

@@ -1,6 +1,6 @@
 //! Reductions and running totals along any axes of any views.
 //!
-//! - `plan` cuts the operands into panels: rectangles of outputs by terms.
+//! - `plan` cuts the operands into panels: rectangles of outputs by terms, with loops by `side`.
 //! - `stage` converts a panel that a kernel cannot read where it lies.
 //! - A `kernel` folds a panel into [`Totals`]. Those in `formulas` are written once for the vector
 //!   loops in `lanes`; those in `exact` take a line at a time.
@@ -9,6 +9,7 @@
 //! Sums run in `f64` whatever the input. The order of their terms depends on lengths, strides and
 //! the instruction set alone.
 
+mod axes;
 mod driver;
 mod exact;
 mod formulas;
@@ -17,13 +18,14 @@ mod kernel;
 mod lanes;
 mod plan;
 mod scan;
+mod side;
 mod stage;
 mod totals;
 mod vectors;
 
+pub use axes::AxisSet;
 pub use driver::Reduction;
 pub use kernel::{Fold, Order};
-pub use plan::AxisSet;
 pub use scan::{Running, scan};
 pub use stage::Test;
 pub use totals::Totals;

@@ -7,52 +7,16 @@
 use std::marker::PhantomData;
 
 use nd4j_array::{Axis, DType, Line, TASK_LEN, View};
-use smallvec::SmallVec;
 
+use super::AxisSet;
 use super::grid::{Grid, OUTPUTS, Panel, TERMS};
 use super::lanes::DEPTH;
+use super::side::{ACROSS_DEPTH, Loop, Side, Stretch, spread};
 
 /// The most outputs in a tile: few enough for their totals to stay in the first cache.
 const TILE_WIDTH: usize = 1024;
-/// The terms in a panel whose outputs are adjacent in memory.
-const ACROSS_DEPTH: usize = 64;
 /// A panel with fewer elements costs more to start than to compute.
 const SMALL_PANEL: usize = 64;
-
-/// Some of an array's axes: bit `k` stands for axis `k`. Bits beyond the rank mean nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AxisSet(pub u64);
-
-impl AxisSet {
-    /// Every axis, whatever the rank.
-    pub const ALL: Self = Self(u64::MAX);
-
-    /// Whether `axis` is one of them.
-    #[inline(always)]
-    pub fn contains(self, axis: usize) -> bool {
-        self.0 >> axis & 1 == 1
-    }
-
-    /// The lengths of those of `view`'s axes that are in the set.
-    #[inline]
-    pub fn lengths(self, view: &View) -> impl Iterator<Item = usize> {
-        let axes = view.axes().iter().enumerate();
-        axes.filter(move |&(k, _)| self.contains(k)).map(|(_, axis)| axis.len)
-    }
-
-    /// The product of [`Self::lengths`], which can saturate only for an empty view.
-    #[inline]
-    pub fn count(self, view: &View) -> usize {
-        self.lengths(view).fold(1, usize::saturating_mul)
-    }
-
-    /// The axes that are not in the set.
-    #[inline]
-    #[must_use]
-    pub fn others(self) -> Self {
-        Self(!self.0)
-    }
-}
 
 /// What a kernel needs to know about the order of its terms.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,95 +25,6 @@ pub(super) enum Terms {
     /// They may come in any order, but with their row-major positions.
     Numbered,
     RowMajor,
-}
-
-/// It moves `x`, `y`, and the result for outputs or the position for terms.
-type Loop = nd4j_array::Loop<3>;
-
-/// How far a step moves in the inputs' memory.
-#[inline(always)]
-fn spread(each: &Loop) -> usize {
-    each.strides[0].unsigned_abs().saturating_add(each.strides[1].unsigned_abs())
-}
-
-/// The loops over one side, whose innermost is cut into segments.
-struct Side {
-    inner: Loop,
-    outer: SmallVec<[Loop; 2]>,
-    segment_len: usize,
-    segments: usize,
-    /// The product of the outer lengths.
-    rounds: usize,
-}
-
-impl Side {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { inner: Loop::ONCE, outer: SmallVec::new(), segment_len: 1, segments: 1, rounds: 1 }
-    }
-
-    /// Adds a loop outside the others, as part of the last one if it continues that.
-    #[inline(always)]
-    fn push(&mut self, next: Loop) {
-        if self.inner.len == 1 {
-            self.inner = next;
-            return;
-        }
-        let last = self.outer.last_mut().unwrap_or(&mut self.inner);
-        if next.continues(last) {
-            last.len *= next.len;
-        } else {
-            self.outer.push(next);
-        }
-    }
-
-    /// Puts the loops in memory order, and joins those that then continue each other.
-    fn sort(&mut self) {
-        let mut loops = std::mem::take(&mut self.outer);
-        loops.insert(0, std::mem::replace(&mut self.inner, Loop::ONCE));
-        loops.sort_by_key(spread);
-        loops.into_iter().for_each(|each| self.push(each));
-    }
-
-    fn longest_outer(&self) -> usize {
-        self.outer.iter().map(|each| each.len).max().unwrap_or(0)
-    }
-
-    fn promote_longest(&mut self) {
-        if let Some(longest) = self.outer.iter_mut().max_by_key(|each| each.len) {
-            std::mem::swap(longest, &mut self.inner);
-        }
-    }
-
-    /// Cuts the inner loop into segments of about equal length, and at most `most`.
-    #[inline(always)]
-    fn cut(&mut self, most: usize) {
-        self.segment_len = self.inner.len;
-        if self.inner.len > most {
-            let even = self.inner.len.div_ceil(self.inner.len.div_ceil(most));
-            self.segment_len = even.next_multiple_of(ACROSS_DEPTH).min(most);
-            self.segments = self.inner.len.div_ceil(self.segment_len);
-        }
-        self.rounds = self.outer.iter().map(|each| each.len).product();
-    }
-
-    #[inline(always)]
-    fn stretch(&self, segment: usize, mut round: usize) -> Stretch {
-        assert!(segment < self.segments && round < self.rounds);
-        let (start, mut offsets) = (segment * self.segment_len, [0; 3]);
-        self.inner.advance(&mut offsets, start as isize);
-        for each in &self.outer {
-            each.advance(&mut offsets, (round % each.len) as isize);
-            round /= each.len;
-        }
-        Stretch { offsets, len: self.segment_len.min(self.inner.len - start) }
-    }
-}
-
-/// One segment of a side's inner loop.
-struct Stretch {
-    offsets: [isize; 3],
-    len: usize,
 }
 
 /// Operands that are not empty, with the loops that visit them.
@@ -163,7 +38,7 @@ pub(super) struct Plan<'a> {
     memory: PhantomData<&'a ()>,
 }
 
-// SAFETY: as for the views that it is made from.
+// SAFETY: its pointers are those of views and lines, which are `Sync`, and it only offsets them.
 unsafe impl Sync for Plan<'_> {}
 
 impl<'a> Plan<'a> {

@@ -68,7 +68,8 @@ impl Stage {
         let side = best_side([part.x, part.y], part.inner);
         let flags = self.grid(part, side, DType::Bool);
         zip_lines([part.x, part.y, flags], side, |[x, y, flags]| {
-            // SAFETY: the line is packed, and lies in the stage, which nothing else is using.
+            // SAFETY: the line runs along the packed side of the stage, which `grid` initialised
+            // and which `x` and `y` cannot reach. Any byte is a `Bool`.
             test(x, y, unsafe {
                 std::slice::from_raw_parts_mut(flags.address().cast(), flags.len())
             });

@@ -58,7 +58,8 @@ pub(super) fn first_lanes<S: Simd, L: Float, const K: usize>(
     rest
 }
 
-/// Loads `count` elements, a vector's worth at most, into lanes that are as wide or wider.
+/// Loads `count` elements, a vector's worth at most. Only a whole vector may have narrower lanes
+/// than its elements.
 ///
 /// # Safety
 /// The elements must be readable.

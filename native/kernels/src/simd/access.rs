@@ -24,10 +24,11 @@ pub trait Access {
     unsafe fn store<S: Cpu, T: Plain>(vector: S::u8s, run: Run<T>, at: usize, count: usize);
 }
 
-/// For runs of stride one.
+/// For runs of stride one or of one element. Part of a vector must be an even number of bytes.
 pub struct Contiguous;
 
-/// For any run: a vector is gathered and scattered by fully unrolled scalar moves.
+/// For any run of elements wider than a byte: a vector is gathered and scattered by fully unrolled
+/// scalar moves.
 pub struct Strided;
 
 #[inline(always)]
@@ -70,7 +71,8 @@ impl Access for Strided {
 
     #[inline(always)]
     unsafe fn load<S: Cpu, T: Plain>(simd: S, run: Run<T>, at: usize, count: usize) -> S::u8s {
-        // SAFETY: the caller vouches for these elements; the lane type is no wider than `T`.
+        // SAFETY: the caller vouches for these elements. Each is wider than a byte, and so is made
+        // of whole lanes.
         unsafe {
             match size_of::<T>() {
                 2 => gather::<S, S::u16s, T>(simd, run, at, count).bitcast(),

@@ -1,7 +1,24 @@
-//! The few primitives that each instruction set may do its own way.
+//! The width of each instruction set's vectors, and the few primitives that it may do its own way.
 
 use fearless_simd::prelude::*;
 use half::f16;
+use nd4j_array::DType;
+
+use crate::Isa;
+use crate::isa::dispatch;
+
+/// The most elements of four bytes or more in a vector of any instruction set.
+pub const MOST_LANES: usize = 16;
+
+/// The elements in a vector.
+#[inline(always)]
+pub fn lanes(isa: Isa, dtype: DType) -> usize {
+    #[inline(always)]
+    fn bytes<S: Cpu>(_: S) -> usize {
+        S::u8s::LEN
+    }
+    dispatch!(isa, simd => bytes(simd)) >> dtype.size().trailing_zeros()
+}
 
 /// An instruction set's token. The default methods are portable.
 pub trait Cpu: Simd {
@@ -11,7 +28,7 @@ pub trait Cpu: Simd {
     /// Reads an even number of bytes, fewer than a vector holds, and zeroes the other lanes.
     ///
     /// # Safety
-    /// Those bytes must be readable.
+    /// Those bytes must be readable, and fewer than a vector holds.
     #[inline(always)]
     unsafe fn load_partial(self, source: *const u8, bytes: usize) -> Self::u8s {
         // SAFETY: passed on from the caller.
@@ -21,14 +38,14 @@ pub trait Cpu: Simd {
     /// Writes the first `bytes` of a vector: an even number, and not all of them.
     ///
     /// # Safety
-    /// Those bytes must be writable.
+    /// Those bytes must be writable, and fewer than a vector holds.
     #[inline(always)]
     unsafe fn store_partial(self, vector: Self::u8s, target: *mut u8, bytes: usize) {
         let mut at = 0;
         for piece in [32, 16, 8, 4, 2] {
             if piece < Self::u8s::LEN && bytes & piece != 0 {
                 let source = &vector.as_slice()[at..at + piece];
-                // SAFETY: the pieces are the binary digits of `bytes`, so they add up to it.
+                // SAFETY: the pieces are the binary digits of `bytes`, so they add up to no more.
                 unsafe { target.add(at).copy_from_nonoverlapping(source.as_ptr(), piece) };
                 at += piece;
             }
@@ -81,7 +98,7 @@ pub(super) unsafe fn load_by_words<S: Simd>(simd: S, source: *const u8, bytes: u
         simd,
         #[inline(always)]
         |lane| match lane {
-            // SAFETY: this word is whole.
+            // SAFETY: all eight bytes of this word are among the caller's.
             _ if lane < words => unsafe { source.cast::<u64>().add(lane).read_unaligned() },
             _ if lane == words => last,
             _ => 0,

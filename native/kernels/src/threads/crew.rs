@@ -102,7 +102,8 @@ fn serve(Seat(state): &Seat, stretch: usize) {
         let offered = state.load(Relaxed);
         if offered != IDLE {
             if state.compare_exchange(offered, offered | TAKEN, Acquire, Relaxed).is_ok() {
-                // SAFETY: the caller's `Offers` keeps the job alive while this seat says `TAKEN`.
+                // SAFETY: only this thread sets `TAKEN` or `ASLEEP` here, so the seat held a job,
+                // which is `Sync`. The caller's `Offers` keeps it alive while it is `TAKEN`.
                 let job = unsafe { &*std::ptr::with_exposed_provenance::<Job>(offered) };
                 job.work(stretch);
                 job.steal(stretch);

@@ -2,11 +2,10 @@
 //!
 //! Pivots are LAPACK's: step `i` exchanged row `i` with the row numbered `pivots[i]`, from one.
 
-use nd4j_array::{DType, Error, Result};
+use nd4j_array::{DType, Error, Result, zeroed};
 use nd4j_kernels::Isa;
 
 use super::{expect_output, working_copy};
-use crate::owned::zeros;
 use crate::product::Product;
 use crate::structured::{Diagonal, Triangle, Triangular, copy_lower, solve};
 use crate::{Matrix, Owned};
@@ -34,7 +33,7 @@ pub fn lu_into(isa: Isa, a: Matrix, result: Matrix, origins: Matrix) -> Result<(
     expect_output(result, "the result", a.shape())?;
     origins.expect("the permutation", [a.rows(), 1], origins.dtype())?;
     let (factors, exchanges) = factorised(isa, a)?;
-    let mut rows = zeros::<u64>(a.rows())?;
+    let mut rows = zeroed::<u64>(a.rows())?;
     rows.iter_mut().zip(0..).for_each(|(origin, i)| *origin = i);
     exchanges.iter().enumerate().for_each(|(i, &other)| rows.swap(i, other));
     factors.matrix().copy_to(isa, result);
@@ -46,7 +45,7 @@ pub fn lu_into(isa: Isa, a: Matrix, result: Matrix, origins: Matrix) -> Result<(
 pub fn determinant_factors(isa: Isa, a: Matrix) -> Result<Vec<f64>> {
     a.expect_square("the matrix")?;
     let (factors, exchanges) = factorised(isa, a)?;
-    let mut signed = zeros(exchanges.len())?;
+    let mut signed = zeroed(exchanges.len())?;
     for (i, &other) in exchanges.iter().enumerate() {
         let pivot = factors.matrix().row(i).run::<f64>().get(i);
         signed[i] = if other == i { pivot } else { -pivot };
@@ -84,7 +83,7 @@ fn right_hand_sides(isa: Isa, a: Matrix, b: Matrix, x: Matrix) -> Result<Owned> 
 
 /// Both factors in `f64`, and the row that each step exchanged its own with.
 fn factorised(isa: Isa, a: Matrix) -> Result<(Owned, Vec<usize>)> {
-    let (factors, mut exchanges) = (working_copy(isa, a)?, zeros(a.rows().min(a.columns()))?);
+    let (factors, mut exchanges) = (working_copy(isa, a)?, zeroed(a.rows().min(a.columns()))?);
     factorise(isa, factors.matrix(), &mut exchanges)?;
     Ok((factors, exchanges))
 }
@@ -117,9 +116,9 @@ pub fn extract_triangle(isa: Isa, a: Triangular, result: Matrix) -> Result<()> {
 }
 
 fn read_pivots(isa: Isa, pivots: Matrix, n: usize) -> Result<Vec<usize>> {
-    let mut numbers = zeros::<i64>(pivots.rows())?;
+    let mut numbers = zeroed::<i64>(pivots.rows())?;
     pivots.copy_to(isa, Matrix::of_slice(&mut numbers));
-    let mut rows = zeros(numbers.len())?;
+    let mut rows = zeroed(numbers.len())?;
     for (step, &number) in numbers.iter().enumerate() {
         if step >= n || !(1..=n).contains(&(number as usize)) {
             return Err(Error::argument(format_args!(
@@ -132,7 +131,7 @@ fn read_pivots(isa: Isa, pivots: Matrix, n: usize) -> Result<Vec<usize>> {
 }
 
 fn exchanged_identity(n: usize, exchanges: &[usize]) -> Result<Owned> {
-    let mut origins: Vec<usize> = zeros(n)?;
+    let mut origins: Vec<usize> = zeroed(n)?;
     origins.iter_mut().enumerate().for_each(|(i, origin)| *origin = i);
     exchanges.iter().enumerate().for_each(|(i, &other)| origins.swap(i, other));
     let result = Owned::zeros(DType::F64, [n, n], false)?;

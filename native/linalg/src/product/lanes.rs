@@ -53,15 +53,3 @@ pub(crate) unsafe fn store<S: Cpu, F: Float>(vector: Vector<S, F>, to: *mut F, c
         simd.store_partial(F::pack(simd, [vector; 2])[0], to.cast(), count * size_of::<F>());
     }
 }
-
-/// Asks for a cache line that will soon be needed. Any address will do.
-#[inline(always)]
-pub(crate) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has this hint, and it never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}

@@ -21,7 +21,7 @@ use std::ops::Range;
 use nd4j_array::{DType, Error, Result, Scratch};
 use nd4j_kernels::{Isa, threads};
 
-pub(crate) use self::lanes::{load, prefetch, store, with_float};
+pub(crate) use self::lanes::{load, store, with_float};
 use self::plan::Plan;
 use crate::owned::Working;
 use crate::{Batch, Matrix};

@@ -1,14 +1,14 @@
 //! The right factor of a block, cut into panels that are one tile wide.
 
 use fearless_simd::prelude::*;
-use nd4j_kernels::simd::{Cpu, Vector};
+use nd4j_kernels::simd::{CACHE_LINE, Cpu, MOST_LANES, Vector, transposed};
 use nd4j_kernels::{Float, Isa, dispatch};
 
 use super::lanes::{load, store, with_float};
 use super::tiles::panel_width;
 use super::workspace::Buffer;
 use crate::Matrix;
-use crate::matrix::{CACHE_LINE, pieces};
+use crate::matrix::pieces;
 
 /// Element `(i, j)` of panel `p` is at `first + p * panel_step + i * row_step + j`.
 pub(super) struct Panels<'a> {
@@ -35,7 +35,7 @@ impl<'a> Panels<'a> {
         let width = full.min(columns.next_multiple_of(CACHE_LINE / dtype.size()));
         let to = buffer.matrix(dtype, [columns.div_ceil(full), depth * width]).address();
         assert!(b.has_contiguous_rows() || b.transposed().has_contiguous_rows());
-        // SAFETY: the buffer holds every panel, and a panel's width is whole vectors.
+        // SAFETY: the buffer is aligned and holds every panel, whose width is whole vectors.
         with_float!(dtype, F => dispatch!(isa, simd => unsafe {
             match b.has_contiguous_rows() {
                 true => pack_rows::<_, F>(simd, b, to.cast(), width),
@@ -47,7 +47,8 @@ impl<'a> Panels<'a> {
 }
 
 /// # Safety
-/// `b` must have contiguous rows of `F`, and `to` room for its panels of `width`, in whole vectors.
+/// `b` must have contiguous rows of `F`, and `to` aligned room for its panels of `width`, in whole
+/// vectors.
 #[inline(always)]
 unsafe fn pack_rows<S: Cpu, F: Float>(simd: S, b: Matrix, to: *mut F, width: usize) {
     let ([depth, columns], lanes) = (b.shape(), Vector::<S, F>::LEN);
@@ -73,10 +74,11 @@ unsafe fn pack_columns<S: Cpu, F: Float>(simd: S, b: Matrix, to: *mut F, width: 
     let ([depth, columns], lanes) = (b.shape(), Vector::<S, F>::LEN);
     let (from, step) = (b.address().cast::<F>(), b.strides()[1]);
     for group in pieces(columns, lanes) {
+        // With no rows, the address and the step may be anything.
+        let from = from.wrapping_offset((group.start as isize).wrapping_mul(step));
         // SAFETY: only rows below `depth` of the group's columns are read. Their places in the
         // panel are followed by padding up to a whole vector.
         unsafe {
-            let from = from.offset(group.start as isize * step);
             let to = to.add(group.start / width * depth * width + group.start % width);
             // The last square steps back to fit.
             let squares = if depth < lanes { 0 } else { depth.div_ceil(lanes) };
@@ -86,7 +88,7 @@ unsafe fn pack_columns<S: Cpu, F: Float>(simd: S, b: Matrix, to: *mut F, width: 
                     let column = j.min(group.len() - 1) as isize;
                     *vector = load(simd, from.offset(column * step).add(top), lanes);
                 }
-                for (i, &vector) in transpose::<S, F>(square).iter().enumerate().take(lanes) {
+                for (i, &vector) in transposed::<S, _>(square).iter().enumerate().take(lanes) {
                     store::<S, F>(vector, to.add((top + i) * width), lanes);
                 }
             }
@@ -98,20 +100,4 @@ unsafe fn pack_columns<S: Cpu, F: Float>(simd: S, b: Matrix, to: *mut F, width: 
             }
         }
     }
-}
-
-const MOST_LANES: usize = 16;
-
-/// Transposes as many vectors as each has lanes, by perfect shuffles. Each moves one bit of the row
-/// number into the lane number.
-#[inline(always)]
-fn transpose<S: Cpu, F: Float>(mut rows: [Vector<S, F>; MOST_LANES]) -> [Vector<S, F>; MOST_LANES] {
-    let half = Vector::<S, F>::LEN / 2;
-    for _ in 0..Vector::<S, F>::LEN.ilog2() {
-        let before = rows;
-        for i in 0..half {
-            (rows[2 * i], rows[2 * i + 1]) = before[i].interleave(before[i + half]);
-        }
-    }
-    rows
 }

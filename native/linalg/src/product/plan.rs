@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use nd4j_array::DType;
+use nd4j_kernels::simd::lanes;
 use nd4j_kernels::{Isa, threads};
 
-use super::tiles::{TILE_ROWS, lanes, panel_width};
+use super::tiles::{TILE_ROWS, panel_width};
 use super::workspace::BUFFER_BYTES;
 use super::{Product, summed_as};
 use crate::Matrix;

@@ -5,11 +5,11 @@
 use fearless_simd::prelude::*;
 use nd4j_array::DType;
 use nd4j_kernels::convert::Cast;
-use nd4j_kernels::simd::{Cpu, Vector};
+use nd4j_kernels::simd::{Cpu, Vector, prefetch};
 use nd4j_kernels::{Float, Isa, dispatch};
 
 use super::Product;
-use super::lanes::{load, prefetch, store, with_float};
+use super::lanes::{load, store, with_float};
 use super::panels::Panels;
 
 pub(super) const TILE_ROWS: usize = 6;
@@ -30,22 +30,13 @@ pub(super) fn panel_width(isa: Isa, dtype: DType) -> usize {
     dispatch!(isa, simd => bytes(simd)) >> dtype.size().trailing_zeros()
 }
 
-/// The elements in a vector.
-#[inline(always)]
-pub(super) fn lanes(isa: Isa, dtype: DType) -> usize {
-    #[inline(always)]
-    fn bytes<S: Cpu>(_: S) -> usize {
-        S::u8s::LEN
-    }
-    dispatch!(isa, simd => bytes(simd)) >> dtype.size().trailing_zeros()
-}
-
 /// Computes a product of `f32` or `f64` whose result has contiguous rows, with `panels` for its `b`.
+/// They must have been made for `isa`.
 pub(super) fn multiply(isa: Isa, product: &Product, panels: &Panels) {
     let Product { a, c, .. } = product;
     assert!(c.has_contiguous_rows() && a.rows() == c.rows() && a.dtype() == c.dtype());
     assert!(panels.of.shape() == [a.columns(), c.columns()] && panels.of.dtype() == c.dtype());
-    // SAFETY: shapes and types agree.
+    // SAFETY: shapes and types agree, and the panels were cut for this instruction set's tiles.
     with_float!(c.dtype(), F => dispatch!(isa, simd => unsafe { sweep::<_, F>(simd, product, panels) }));
 }
 

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 
 use nd4j_array::{Axis, DType, Scratch};
 use nd4j_kernels::Isa;
+use nd4j_kernels::simd::CACHE_LINE;
 
 use crate::Matrix;
-use crate::matrix::CACHE_LINE;
 
 /// Half of a usual second-level cache.
 pub(super) const BUFFER_BYTES: usize = 512 << 10;

@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use nd4j_array::{Line, Result, Run};
+use nd4j_array::{Line, Result, Run, zeroed};
 use nd4j_kernels::convert::{Cast, convert_line};
 use nd4j_kernels::simd::{Cpu, Vector};
 use nd4j_kernels::{Float, Isa, dispatch, level1};
 
 use super::{Diagonal, Stored};
 use crate::matrix::pieces;
-use crate::owned::zeros;
 use crate::product::{load, store};
 
 /// Not inlined, so that there is one copy of the kernel for each type.
@@ -30,7 +29,7 @@ pub(super) struct Column<'a, F> {
 impl<'a, F: Float> Column<'a, F> {
     pub fn buffer(a: Stored) -> Result<Vec<F>> {
         let [m, n] = a.shape();
-        zeros(m.max(n))
+        zeroed(m.max(n))
     }
 
     pub fn is_usable(line: Line) -> bool {

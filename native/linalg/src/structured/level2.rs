@@ -2,14 +2,13 @@
 //!
 //! Vectors are copied in first and out last, which settles their strides, types and overlaps.
 
-use nd4j_array::{DType, Result, Run};
+use nd4j_array::{DType, Result, Run, zeroed};
 use nd4j_kernels::convert::{Cast, convert_line};
 use nd4j_kernels::{Float, Isa};
 
 use super::column::{Column, axpy};
 use super::{Diagonal, Stored};
 use crate::Matrix;
-use crate::owned::zeros;
 use crate::product::{summed_as, with_float};
 
 /// What the stored elements stand for.
@@ -35,7 +34,7 @@ pub fn multiply_vector(
     let [m, n] = a.shape();
     with_float!(summed_as(a.dtype()), F => {
         let mut x = read::<F>(isa, x, "x", n, a.dtype())?;
-        let (mut result, mut sums) = (read::<F>(isa, y, "y", m, a.dtype())?, zeros::<F>(m)?);
+        let (mut result, mut sums) = (read::<F>(isa, y, "y", m, a.dtype())?, zeroed::<F>(m)?);
         if alpha != 0.0 {
             add_product(isa, a, structure, Run::of(&mut x), Run::of(&mut sums))?;
         }
@@ -145,7 +144,7 @@ fn read<F: Float>(
     dtype: DType,
 ) -> Result<Vec<F>> {
     vector.expect(name, [len, 1], dtype)?;
-    let mut values = zeros(len)?;
+    let mut values = zeroed(len)?;
     vector.copy_to(isa, Matrix::of_slice(&mut values));
     Ok(values)
 }

@@ -10,6 +10,10 @@ use nd4j_linalg::{Matrix, gemm};
 
 use self::grid::Grid;
 
+fn matrix(region: Region, shape: [i64; 2], strides: [i64; 2]) -> Matrix {
+    Matrix::of(&View::new(region, 0, &shape, &strides).unwrap()).unwrap()
+}
+
 /// Small whole numbers keep every sum exact, so the only rounding is that of the result.
 fn check(isa: Isa, rng: &mut Rng, dtype: DType, [m, n, k]: [usize; 3]) {
     let [a, b, mut c] =
@@ -40,6 +44,18 @@ fn small_products_are_exact_at_every_edge_of_a_tile() {
             let sizes = sizes.map(|most| rng.usize(0..=most));
             check(isa, &mut rng, dtype, sizes);
         }
+    }
+}
+
+/// No check bounds the strides of an empty view, so nothing may follow them.
+#[test]
+fn an_empty_factor_may_have_any_strides() {
+    for isa in Isa::available() {
+        let mut memory = vec![3f32; 20 * 100];
+        let region = Region::of(&mut memory);
+        let (a, b) = (matrix(region, [20, 0], [1, 1]), matrix(region, [0, 100], [1, 1 << 55]));
+        gemm(isa, 1.0, a, b, 2.0, matrix(region, [20, 100], [100, 1])).unwrap();
+        assert_eq!(memory, [6.0; 20 * 100]);
     }
 }
 
@@ -96,9 +112,6 @@ fn long_float_sums_stay_accurate() {
     let mut tenths = vec![0.1f32; 2 * TERMS];
     let exact = f64::from(0.1f32).powi(2) * TERMS as f64;
     let region = Region::of(&mut tenths);
-    let matrix = |region, shape: [i64; 2], strides: [i64; 2]| {
-        Matrix::of(&View::new(region, 0, &shape, &strides).unwrap()).unwrap()
-    };
     let n = TERMS as i64;
     for (isa, strides) in
         Isa::available().into_iter().flat_map(|isa| [(isa, [n, 1]), (isa, [1, 2])])

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::ptr::null_mut;
 
 use nd4j_array::{DType, Loop, Result, View};
+use nd4j_kernels::simd::lanes;
 use nd4j_kernels::{Isa, threads};
 use nd4j_ops::Number;
 use nd4j_ops::custom::zeroed;
@@ -18,7 +19,7 @@ use super::loops::for_each;
 use super::patch::is_planar;
 use super::rules::{Divisor, Rule, Site, Sweep, Tap};
 use super::settings::shape_of;
-use super::staging::{Staging, lanes, working_type};
+use super::staging::{Staging, working_type};
 use super::tiling::{Tile, Tiling, bytes_in, crop};
 use super::transfer;
 use super::window::{Stretch, Window, for_each_block, product};

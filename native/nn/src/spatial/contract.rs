@@ -5,11 +5,10 @@
 
 use fearless_simd::prelude::*;
 use nd4j_array::{Axis, DType, Result, View};
-use nd4j_kernels::simd::{Cpu, Vector};
+use nd4j_kernels::simd::{Cpu, Vector, lanes};
 use nd4j_kernels::{Float, Isa, dispatch};
 
 use super::loops::{in_order, offsets};
-use super::staging::lanes;
 
 /// The rows of the result that stay in registers. Half as many serve for the last few.
 pub const ROWS: usize = 6;

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use nd4j_array::{Axis, DType, Dims, Result, View};
+use nd4j_kernels::simd::lanes;
 use nd4j_kernels::{Isa, threads};
 use nd4j_ops::custom::collected;
 use nd4j_ops::{Number, assign, fill};
@@ -14,7 +15,7 @@ use nd4j_ops::{Number, assign, fill};
 use super::contract::{ROWS, contract, panel_width};
 use super::patch::{Patch, Source, is_planar};
 use super::settings::shape_of;
-use super::staging::{Staging, lanes, working_type};
+use super::staging::{Staging, working_type};
 use super::tiling::{Tile, Tiling, bytes_in, crop};
 use super::transfer;
 use super::window::{Shape, Slide, Window, product};

@@ -2,16 +2,14 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::prelude::*;
 use nd4j_array::{Axes, Axis, DType, Region, Result, Scratch, View};
-use nd4j_kernels::simd::Cpu;
-use nd4j_kernels::{Isa, dispatch};
+use nd4j_kernels::Isa;
+use nd4j_kernels::simd::CACHE_LINE;
 use nd4j_ops::Number;
 use smallvec::SmallVec;
 
 use super::transfer;
 
-const CACHE_LINE: usize = 64;
 /// The size of a recycled block. Only the pages that are used become resident.
 const RECYCLED_BYTES: usize = 4 << 20;
 
@@ -112,13 +110,4 @@ fn checked<'a>(region: Region<'a>, offset: isize, axes: &[Axis]) -> View<'a> {
 /// The type in which values of `dtype` are added and multiplied.
 pub fn working_type(dtype: DType) -> DType {
     if dtype.is_floating() && dtype != DType::F64 { DType::F32 } else { DType::F64 }
-}
-
-/// The elements in a vector.
-pub fn lanes(isa: Isa, dtype: DType) -> usize {
-    #[inline(always)]
-    fn bytes<S: Cpu>(_: S) -> usize {
-        S::u8s::LEN
-    }
-    dispatch!(isa, simd => bytes(simd)) / dtype.size()
 }

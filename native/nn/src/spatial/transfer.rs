@@ -8,11 +8,11 @@ use std::ops::Add;
 use nd4j_array::{Axis, DType, Loop, Plain, Sheet, View, with_type};
 use nd4j_kernels::Isa;
 use nd4j_kernels::rearrange::convert_sheet;
+use nd4j_kernels::simd::lanes;
 use nd4j_ops::Number;
 use nd4j_ops::custom::view_of;
 
 use super::loops::{Loops, for_each, in_order};
-use super::staging::lanes;
 use super::turn::Turn;
 
 /// From this length the engine's vector loops repay their call.

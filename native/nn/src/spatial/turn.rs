@@ -6,13 +6,13 @@
 
 use fearless_simd::prelude::*;
 use nd4j_array::{DType, Line, Loop, View};
-use nd4j_kernels::simd::{Access, Contiguous, Cpu, Vector};
+use nd4j_kernels::simd::{
+    Access, Contiguous, Cpu, MOST_LANES, Vector, lanes, prefetch_to_second_level, transposed,
+};
 use nd4j_kernels::{Float, Isa, dispatch};
 
 use super::loops::{Loops, for_each, offsets};
-use super::staging::{Staging, lanes};
-
-const MOST_LANES: usize = 16;
+use super::staging::Staging;
 
 /// Loops have strides on the side of the rows, and then on the side of the vectors.
 pub struct Turn {
@@ -135,9 +135,11 @@ impl Turn {
                         let [_, offset] = *self.row.get_unchecked((element + k).min(len - 1));
                         square[k] = load(simd, first.offset(offset), bundle.len);
                     }
-                    let square = transposed::<S, F>(square);
+                    let square = transposed::<S, _>(square);
                     for lane in 0..lanes {
-                        prefetch(starts[lane].add(element).wrapping_offset(self.ahead));
+                        prefetch_to_second_level(
+                            starts[lane].add(element).wrapping_offset(self.ahead),
+                        );
                         store::<S, F>(square[lane], starts[lane].add(element), len);
                     }
                 }
@@ -162,10 +164,12 @@ impl Turn {
                 for element in blocks(len, lanes) {
                     let mut square = [Vector::<S, F>::splat(simd, F::zero()); MOST_LANES];
                     for lane in 0..lanes {
-                        prefetch(starts[lane].add(element).wrapping_offset(self.ahead));
+                        prefetch_to_second_level(
+                            starts[lane].add(element).wrapping_offset(self.ahead),
+                        );
                         square[lane] = load(simd, starts[lane].add(element), len);
                     }
-                    let square = transposed::<S, F>(square);
+                    let square = transposed::<S, _>(square);
                     for k in 0..lanes {
                         terms.add(element + k).write_unaligned(square[k]);
                     }
@@ -241,32 +245,4 @@ unsafe fn store<S: Cpu, F: Float>(vector: Vector<S, F>, to: *mut F, count: usize
         let run = Line::from_raw(to.cast(), F::DTYPE, count, 1).run::<F>();
         Contiguous::store::<S, F>(bytes, run, 0, count);
     }
-}
-
-/// Brings a line to the second-level cache, since a bundle alone may fill the first.
-#[inline(always)]
-fn prefetch<F>(address: *mut F) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: the instruction is in the baseline, and takes any address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
-/// Each perfect shuffle moves one bit of a vector's number into the lane's.
-#[inline(always)]
-fn transposed<S: Cpu, F: Float>(
-    mut square: [Vector<S, F>; MOST_LANES],
-) -> [Vector<S, F>; MOST_LANES] {
-    let half = Vector::<S, F>::LEN / 2;
-    for _ in 0..=half.ilog2() {
-        let old = square;
-        for k in 0..half {
-            (square[2 * k], square[2 * k + 1]) = old[k].interleave(old[half + k]);
-        }
-    }
-    square
 }

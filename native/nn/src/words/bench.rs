@@ -3,14 +3,13 @@
 use fearless_simd::prelude::*;
 use nd4j_array::{Line, Result, Run, Scratch};
 use nd4j_kernels::convert::convert_line;
-use nd4j_kernels::simd::{Contiguous, Cpu, Pack, Vector, load_pack, store_pack};
+use nd4j_kernels::simd::{self, CACHE_LINE, Contiguous, Cpu, Pack, Vector, load_pack, store_pack};
 use nd4j_kernels::{Float, Isa, dispatch};
 
 /// The most rows in a [`Group`].
 pub const GROUP: usize = 16;
 /// The most elements in a pack. Rows of scratch are multiples of it, and so have no tails.
 const PADDED: usize = 32;
-const CACHE_LINE: usize = 64;
 
 /// Room for an example's two vectors, and for rows that must be converted or gathered.
 pub struct Bench<F> {
@@ -186,11 +185,7 @@ unsafe fn load<S: Cpu, F: Float>(simd: S, run: Run<F>, at: usize, count: usize) 
 #[inline]
 pub fn prefetch(row: Line) {
     let bytes = (row.len() * row.dtype().size()).min(8 * CACHE_LINE);
-    for _address in (0..bytes).step_by(CACHE_LINE).map(|at| row.address().wrapping_add(at)) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 CPU has this hint, and it never faults.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-        }
+    for at in (0..bytes).step_by(CACHE_LINE) {
+        simd::prefetch(row.address().wrapping_add(at));
     }
 }

@@ -1,7 +1,6 @@
 //! Arguments that arrive as arrays.
 
-use std::iter::repeat_n;
-
+pub use nd4j_array::zeroed;
 use nd4j_array::{Error, Region, Result, Scalar, View, with_type};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::Cast;
@@ -49,15 +48,10 @@ pub fn read_settings(isa: Isa, view: &View) -> Result<Vec<i64>> {
     }
 }
 
-/// Makes room for more values. Like the next two, it fails, and does not abort, without the memory.
+/// Makes room for more values. Like the next one, it fails, and does not abort, without the memory.
 pub fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
     let bytes = values.len().saturating_add(more).saturating_mul(size_of::<T>());
     values.try_reserve(more).map_err(|_| Error::memory(bytes))
-}
-
-/// So many default values.
-pub fn zeroed<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
-    collected(repeat_n(T::default(), len))
 }
 
 /// What `collect` gives.

@@ -1,8 +1,8 @@
 //! Hints for arrays that are too large for the cache. They change speed only, never a result.
 
 use fearless_simd::prelude::*;
-
-pub(super) const CACHE_LINE: usize = 64;
+pub(super) use nd4j_kernels::simd::CACHE_LINE;
+use nd4j_kernels::simd::prefetch;
 
 /// Where a pass finds its arrays, and leaves its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,13 +33,7 @@ impl Traffic {
         const DISTANCE: usize = 2048;
         if self != Self::Near {
             for line in 0..bytes / CACHE_LINE {
-                let _ahead = place.wrapping_add(DISTANCE + line * CACHE_LINE);
-                #[cfg(target_arch = "x86_64")]
-                // SAFETY: every x86-64 CPU has this hint, and it never faults.
-                unsafe {
-                    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                    _mm_prefetch::<_MM_HINT_T0>(_ahead.cast());
-                }
+                prefetch(place.wrapping_add(DISTANCE + line * CACHE_LINE));
             }
         }
     }
