@@ -62,13 +62,15 @@ entry! {
 }
 
 entry! {
-    /// A line for each op: its counters, in the order of their fields, and then its name.
+    /// A line for each op: its counters, in the order of their fields, and then its name. Null stands
+    /// for none, since no string can be made while an exception is pending.
     fn NativeCuda.traffic(env) -> jstring {
         let line = |(name, counts)| {
             let Counts { on_device, fallbacks, uploads, uploaded_bytes, downloads, downloaded_bytes } = counts;
             format!("{on_device} {fallbacks} {uploads} {uploaded_bytes} {downloads} {downloaded_bytes} {name}\n")
         };
-        java_string(&mut env, &GPU.get().into_iter().flat_map(Gpu::traffic).map(line).collect::<String>())
+        let lines: String = with_gpu(&mut env, |gpu| Ok(gpu.traffic().into_iter().map(line).collect()));
+        if lines.is_empty() { std::ptr::null_mut() } else { java_string(&mut env, &lines) }
     }
 }
 
@@ -142,10 +144,10 @@ entry! {
         let ranges = [range(start, bytes), range(element, width.into())];
         let (mut bits, unused) = ([0u8; 8], 64 - 8 * width);
         with_gpu(&mut env, |gpu| {
+            let (source, own) = (with_exposed_provenance(element as usize), &mut bits[..width as usize]);
             // SAFETY: Java has checked that the element is in the buffer, and keeps that alive.
             gpu.with_element(ranges, false, || unsafe {
-                let source = with_exposed_provenance(element as usize);
-                bits.as_mut_ptr().copy_from_nonoverlapping(source, width as usize);
+                own.as_mut_ptr().copy_from_nonoverlapping(source, own.len());
             })?;
             Ok(i64::from_le_bytes(bits) << unused >> unused)
         })
@@ -156,10 +158,10 @@ entry! {
     fn NativeCuda.put(env, start: i64, bytes: i64, element: i64, width: i32, bits: i64) {
         let ranges = [range(start, bytes), range(element, width.into())];
         with_gpu(&mut env, |gpu| {
+            let (target, own) = (with_exposed_provenance_mut::<u8>(element as usize), &bits.to_le_bytes()[..width as usize]);
             // SAFETY: as for `get`.
             gpu.with_element(ranges, true, || unsafe {
-                let target = with_exposed_provenance_mut::<u8>(element as usize);
-                target.copy_from_nonoverlapping(bits.to_le_bytes().as_ptr(), width as usize);
+                target.copy_from_nonoverlapping(own.as_ptr(), own.len());
             })
         });
     }

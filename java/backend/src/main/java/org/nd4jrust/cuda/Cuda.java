@@ -1,5 +1,6 @@
 package org.nd4jrust.cuda;
 
+import java.util.Objects;
 import org.nd4jrust.jni.NativeCuda;
 import org.nd4jrust.memory.Residence;
 
@@ -28,7 +29,7 @@ public final class Cuda {
 
   /** The transfers and fallbacks of all threads since the program began. */
   public static Traffic traffic() {
-    return Traffic.parse(isActive() ? NativeCuda.traffic() : "");
+    return Traffic.parse(isActive() ? Objects.toString(NativeCuda.traffic(), "") : "");
   }
 
   /** The bytes of the GPU's memory that arrays and workspaces hold, garbage included. */

@@ -25,7 +25,9 @@ public final class NativeCuda {
   /** The GPU's name, and whether cuBLAS is in use. */
   public static native String description();
 
-  /** A line for each op: six counters and then its name, with spaces between. */
+  /**
+   * A line for each op: six counters and then its name, with spaces between. Null if there is none.
+   */
   public static native String traffic();
 
   /** The bytes of the GPU's memory that wait for reuse, or else those that arrays hold. */
