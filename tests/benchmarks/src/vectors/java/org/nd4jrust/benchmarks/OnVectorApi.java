@@ -1,13 +1,19 @@
 package org.nd4jrust.benchmarks;
 
+import java.util.concurrent.TimeUnit;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.CompilerControl;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** The dense reductions on the JDK's Vector API, for lengths that divide by four vectors. */
+@Fork(value = 1, jvmArgs = "--add-modules=jdk.incubator.vector")
+@Warmup(iterations = 8, time = 60, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 60, time = 5, timeUnit = TimeUnit.MILLISECONDS)
 public class OnVectorApi extends VectorMathBenchmark {
   private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
   private static final int LANES = SPECIES.length();
@@ -55,8 +61,7 @@ public class OnVectorApi extends VectorMathBenchmark {
         });
   }
 
-  /** Unless it is inlined, so that the step is known, the vectors become objects. */
-  @CompilerControl(CompilerControl.Mode.INLINE)
+  /** It needs a JVM that sees only one step. With several, the vectors become objects. */
   private float fold(boolean isMaximum, Step step) {
     FloatVector a = FloatVector.zero(SPECIES);
     if (accumulators == 1) {

@@ -17,8 +17,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Sets VectorMath against plain loops and the Vector API. The arguments are lengths, and a pattern
  * for the routines.
  *
- * <p>The contenders share one JVM for each length, and take many short turns, so that a slow spell
- * of the host hits them all. Each keeps its best iteration.
+ * <p>Our routines and the loops share one JVM for each length, and take many short turns, so that a
+ * slow spell of the host hits both. The Vector API needs a JVM of its own, and takes one long turn.
+ * Each keeps its best iteration.
  */
 public final class VectorMathReport {
   private static final List<String> LENGTHS =
@@ -61,7 +62,7 @@ public final class VectorMathReport {
           "length " + length,
           new ProcessBuilder(command),
           line -> {
-            // JMH prints warnings too.
+            // JMH also passes on the warnings of the JVMs that it starts.
             String[] columns = line.split(" ");
             if (columns.length == 3) {
               table.add(length + "/" + columns[0], columns[1], Double.parseDouble(columns[2]));
@@ -89,7 +90,7 @@ public final class VectorMathReport {
 
     private static void measure(String routine, String length, boolean isWarm)
         throws RunnerException {
-      String peers = Integer.parseInt(length) < LONG ? "" : "|VectorApi";
+      String peers = isWarm || Integer.parseInt(length) < LONG ? "" : "|VectorApi";
       OptionsBuilder options = new OptionsBuilder();
       options.include("On(VectorMath|PlainLoops" + peers + ")\\." + routine + "$");
       options.param("n", length).shouldFailOnError(true).verbosity(VerboseMode.SILENT);
