@@ -14,8 +14,8 @@ import static org.nd4j.linalg.api.buffer.DataType.UINT32;
 import static org.nd4j.linalg.api.buffer.DataType.UINT64;
 import static org.nd4j.linalg.api.buffer.DataType.UINT8;
 
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +37,19 @@ final class Catalogue {
 
   private Catalogue() {}
 
-  static Collection<Program> programs() {
+  static List<Program> programs() {
     Catalogue catalogue = new Catalogue();
     ElementwisePrograms.addTo(catalogue);
     ReductionPrograms.addTo(catalogue);
     MovementPrograms.addTo(catalogue);
     AlgebraPrograms.addTo(catalogue);
     ChainPrograms.addTo(catalogue);
-    return catalogue.programs.values();
+    return List.copyOf(catalogue.programs.values());
+  }
+
+  /** The second JVM: for each program, its outcomes. */
+  public static void main(String[] arguments) throws IOException {
+    Stock.serve(arguments, programs(), Program::run);
   }
 
   void add(String name, List<DataType> types, Function<Draw, Object> body) {

@@ -10,9 +10,8 @@ import org.nd4j.linalg.api.buffer.DataType;
 /** A few calls on drawn inputs, which return an array, a number or a truth value. */
 final class Program {
   /** Set it to look further than {@code make test} does. */
-  static final String SEED_PROPERTY = "nd4jrust.seed";
+  private static final long SEED = Long.getLong("nd4jrust.seed", 0);
 
-  static final long SEED = Long.getLong(SEED_PROPERTY, 0);
   private static final int RUNS = 26;
 
   final String name;

@@ -1,5 +1,7 @@
 package org.nd4jrust.differential;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -78,6 +80,7 @@ public final class SecondJvm {
         .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));
     command.addAll(List.of("-cp", classPath, main.getName(), directory.toString(), "" + first));
     ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    // Stock's sums depend on its thread count.
     builder.environment().put("OMP_NUM_THREADS", "1");
     return builder
         .redirectErrorStream(true)
@@ -106,7 +109,7 @@ public final class SecondJvm {
 
   private static void read(Path file, List<Object> answers)
       throws IOException, ClassNotFoundException {
-    try (var in = new ObjectInputStream(Files.newInputStream(file))) {
+    try (var in = new ObjectInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
       while (true) {
         answers.add(in.readObject());
       }
@@ -124,7 +127,8 @@ public final class SecondJvm {
       throws IOException {
     Path directory = Path.of(arguments[0]);
     journal = new RandomAccessFile(directory.resolve(JOURNAL).toFile(), "rw");
-    try (var out = new ObjectOutputStream(Files.newOutputStream(directory.resolve(ANSWERS)))) {
+    var answers = new BufferedOutputStream(Files.newOutputStream(directory.resolve(ANSWERS)));
+    try (var out = new ObjectOutputStream(answers)) {
       for (T task : tasks.subList(Integer.parseInt(arguments[1]), tasks.size())) {
         announce(task);
         Serializable answer;
@@ -136,6 +140,8 @@ public final class SecondJvm {
           answer = e + (e.getCause() == null ? "" : ", from " + e.getCause());
         }
         out.writeObject(answer);
+        // The stream would keep every answer reachable.
+        out.reset();
         out.flush();
       }
     }

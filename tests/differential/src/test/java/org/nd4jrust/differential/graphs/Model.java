@@ -14,7 +14,7 @@ import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
 import org.nd4j.linalg.dataset.DataSet;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.Adam;
-import org.nd4jrust.differential.SecondJvm;
+import org.nd4jrust.differential.Stock;
 
 /** Small seeded graphs from 8 by 4 features to 8 by 3 scores, the same on either backend. */
 enum Model {
@@ -101,7 +101,7 @@ enum Model {
   /** On stock: for each model, the scores from its own file and from ours. */
   public static void main(String[] arguments) throws IOException {
     File shared = new File(arguments[0]).getParentFile();
-    SecondJvm.serve(
+    Stock.serve(
         arguments,
         List.of(values()),
         model ->

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.nd4jrust.differential.SecondJvm;
+import org.nd4jrust.differential.Stock;
 
 /** A graph that goes on training after it is loaded ends where the one that was saved does. */
 class SavedGraphsTest {
@@ -26,8 +26,7 @@ class SavedGraphsTest {
     for (Model model : Model.values()) {
       OURS.put(model, model.saveAndContinue(model.file(directory, "ours")));
     }
-    String classPath = System.getProperty("stock.path");
-    stock = SecondJvm.run(Model.class, classPath, OURS.size(), directory.toPath());
+    stock = Stock.run(Model.class, OURS.size(), directory.toPath());
   }
 
   private static double[][] onStock(Model model) {

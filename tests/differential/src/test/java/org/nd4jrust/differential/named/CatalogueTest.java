@@ -2,7 +2,6 @@ package org.nd4jrust.differential.named;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -12,6 +11,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4jrust.differential.SecondJvm;
+import org.nd4jrust.differential.Stock;
 
 class CatalogueTest {
   @TestFactory
@@ -41,10 +41,8 @@ class CatalogueTest {
 
   @TestFactory
   Stream<DynamicTest> valuesAgreeWithStock(@TempDir Path directory) throws Exception {
-    String classPath =
-        Objects.requireNonNull(System.getProperty("stock.path"), "stock.path is not set");
     List<Case> cases = Values.onStock();
-    List<Object> answers = SecondJvm.run(Values.class, classPath, cases.size(), directory);
+    List<Object> answers = Stock.run(Values.class, cases.size(), directory);
     return IntStream.range(0, cases.size())
         .mapToObj(
             i -> test(cases.get(i), subject -> Values.checkAgainstStock(subject, answers.get(i))));

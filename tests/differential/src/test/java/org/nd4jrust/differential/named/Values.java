@@ -12,6 +12,7 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.differential.SecondJvm;
+import org.nd4jrust.differential.Stock;
 
 /** Checks forward results against stock's, or against a case's own reference. */
 final class Values {
@@ -29,10 +30,7 @@ final class Values {
 
   /** The second JVM: for each case, its results in each type. */
   public static void main(String[] arguments) throws IOException {
-    if (!Nd4j.getBackend().getClass().getSimpleName().equals("CpuBackend")) {
-      throw new IllegalStateException("the backend is " + Nd4j.getBackend());
-    }
-    SecondJvm.serve(arguments, onStock(), Values::results);
+    Stock.serve(arguments, onStock(), Values::results);
   }
 
   private static Serializable results(Case subject) {
