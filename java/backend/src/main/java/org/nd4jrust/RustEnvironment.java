@@ -78,11 +78,11 @@ final class RustEnvironment implements Environment {
     return device == 0 ? Allocator.get().bytesInUse() : 0;
   }
 
-  /** There is only host memory. */
+  /** A GPU's memory has no cap of its own. */
   @Override
   public void setMaxSpecialMemory(long bytes) {}
 
-  /** There is only host memory. */
+  /** Likewise. */
   @Override
   public void setMaxDeviceMemory(long bytes) {}
 

@@ -1,0 +1,2 @@
+/** Fused expressions. */
+package org.nd4jrust.contract.fusion;

@@ -1,0 +1,2 @@
+/** The backward ops, alone and in graphs. */
+package org.nd4jrust.contract.gradients;

@@ -1,0 +1,2 @@
+/** Resizing and colour spaces. */
+package org.nd4jrust.contract.image;

@@ -1,0 +1,2 @@
+/** Special functions, bits and counts. */
+package org.nd4jrust.contract.math;

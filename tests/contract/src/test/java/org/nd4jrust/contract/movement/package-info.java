@@ -1,0 +1,2 @@
+/** Joining, slicing, gathering, scattering, sorting and reshaping. */
+package org.nd4jrust.contract.movement;

@@ -1,0 +1,2 @@
+/** What a program gets from {@code NativeOpsHolder}. */
+package org.nd4jrust.contract.nativeops;

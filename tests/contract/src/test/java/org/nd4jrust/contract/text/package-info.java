@@ -1,0 +1,2 @@
+/** Arrays of strings. */
+package org.nd4jrust.contract.text;

@@ -1,0 +1,2 @@
+/** {@code Nd4jVectorMath}. */
+package org.nd4jrust.contract.vectors;
