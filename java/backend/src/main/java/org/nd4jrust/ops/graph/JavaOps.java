@@ -15,6 +15,7 @@ import org.nd4j.linalg.api.ops.impl.shape.CreateView;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4jrust.cuda.Cuda;
 import org.nd4jrust.ops.OtherOp;
 import org.nd4jrust.ops.Request;
 
@@ -69,7 +70,8 @@ public final class JavaOps {
   }
 
   private static void printPlace(Request request) {
-    System.out.println(describe(request.input(0)) + " is in host memory");
+    String place = Cuda.isActive() ? " moves between the host and the GPU" : " is in host memory";
+    System.out.println(describe(request.input(0)) + place);
   }
 
   /** The message in the second input, if there is one. */
