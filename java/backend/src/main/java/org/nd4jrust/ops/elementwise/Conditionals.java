@@ -1,6 +1,6 @@
 package org.nd4jrust.ops.elementwise;
 
-import static org.nd4jrust.ops.elementwise.ElementwiseOps.constant;
+import static org.nd4jrust.ops.Numbered.number;
 
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -32,7 +32,7 @@ final class Conditionals {
           op,
           Conditional.REPLACE_IF_X,
           x,
-          Nd4j.scalar(DataType.DOUBLE, constant(op.extraArgs(), 1)),
+          Nd4j.scalar(DataType.DOUBLE, number(op.extraArgs(), 1)),
           z);
     } else {
       return false;
@@ -52,9 +52,9 @@ final class Conditionals {
     Operand z = new Operand(result, op.opName(), "z");
     NativeElementwise.conditional(
         kind.ordinal(),
-        (int) constant(arguments, arguments.length - 1),
-        constant(arguments, 0),
-        constant(arguments, arguments.length - 2),
+        (int) number(arguments, arguments.length - 1),
+        number(arguments, 0),
+        number(arguments, arguments.length - 2),
         x.span.address,
         x.span.length,
         x.span.code,

@@ -18,6 +18,7 @@ import org.nd4jrust.array.Formula;
 import org.nd4jrust.array.Layout;
 import org.nd4jrust.array.RustArray;
 import org.nd4jrust.jni.NativeElementwise;
+import org.nd4jrust.ops.Numbered;
 
 /** Runs the element-wise op objects. Where a context is given, the arrays come from it instead. */
 public final class ElementwiseOps {
@@ -26,22 +27,22 @@ public final class ElementwiseOps {
   /** z = f(x, scalar), or along dimensions, each tensor of x with its own element of y. */
   public static INDArray exec(ScalarOp op, OpContext context) {
     Formula formula = Formulas.of(op.opName());
-    INDArray x = input(op, context, 0);
+    INDArray x = decompressed(Numbered.x(op, context));
     INDArray z = output(op, context, x);
     if (op.dimensions() == null) {
       return formula.apply(x, op.scalar(), NativeElementwise.ROW_MAJOR, z);
     }
     long others = ~axes(op, x, op.dimensions().toIntVector()) & Long.MAX_VALUE;
-    return formula.apply(x, input(op, context, 1), others, z);
+    return formula.apply(x, decompressed(Numbered.y(op, context)), others, z);
   }
 
   /** Each tensor of z = f(that tensor of x, y). */
   public static INDArray exec(BroadcastOp op, OpContext context) {
     Formula formula = Formulas.of(op.opName());
-    INDArray x = input(op, context, 0);
+    INDArray x = decompressed(Numbered.x(op, context));
     int[] dimensions = op.getDimension();
     long spanned = axes(op, x, dimensions);
-    INDArray y = RustArray.of(input(op, context, 1), op.opName(), "y");
+    INDArray y = RustArray.of(decompressed(Numbered.y(op, context)), op.opName(), "y");
     if (dimensions.length > 1 && dimensions.length == y.rank() && y.rank() < x.rank()) {
       y = inAxisOrder(y, dimensions, x.rank());
     }
@@ -60,8 +61,8 @@ public final class ElementwiseOps {
 
   /** z = f(x), or f(x, y). */
   public static INDArray exec(TransformOp op, OpContext context) {
-    INDArray x = input(op, context, 0);
-    INDArray y = input(op, context, 1);
+    INDArray x = decompressed(Numbered.x(op, context));
+    INDArray y = decompressed(Numbered.y(op, context));
     INDArray z = output(op, context, x);
     if (op instanceof Assign) {
       ArrayCalls.assign(y == null ? x : y, z);
@@ -79,18 +80,11 @@ public final class ElementwiseOps {
             y == null ? x : y,
             NativeElementwise.ROW_MAJOR,
             z,
-            constant(constants, 0),
-            constant(constants, 1));
+            Numbered.number(constants, 0),
+            Numbered.number(constants, 1));
   }
 
-  static double constant(Object[] constants, int index) {
-    boolean given =
-        constants != null && index < constants.length && constants[index] instanceof Number;
-    return given ? ((Number) constants[index]).doubleValue() : 0;
-  }
-
-  private static INDArray input(Op op, OpContext context, int index) {
-    INDArray input = context != null ? context.getInputArray(index) : index == 0 ? op.x() : op.y();
+  private static INDArray decompressed(INDArray input) {
     if (input != null && input.isCompressed()) {
       Nd4j.getCompressor().decompressi(input);
     }
@@ -98,17 +92,13 @@ public final class ElementwiseOps {
   }
 
   private static INDArray output(Op op, OpContext context, INDArray x) {
-    INDArray z = context == null ? op.z() : context.getOutputArray(0);
+    INDArray z = Numbered.z(op, context);
     if (z == null) {
       Layout layout = RustArray.of(x, op.opName(), "x").layout();
       DataType type = resultType(op, context, x);
       boolean likeX = op instanceof ScalarOp && type != DataType.BOOL;
       z = RustArray.uninitialized(layout.dense(type, likeX ? layout.order : Nd4j.order()));
-      if (context == null) {
-        op.setZ(z);
-      } else {
-        context.setOutputArray(0, z);
-      }
+      Numbered.setZ(op, context, z);
     }
     return z;
   }

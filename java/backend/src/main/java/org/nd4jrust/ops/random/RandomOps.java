@@ -1,5 +1,7 @@
 package org.nd4jrust.ops.random;
 
+import static org.nd4jrust.ops.Numbered.number;
+
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.ops.RandomOp;
@@ -10,6 +12,7 @@ import org.nd4j.linalg.api.rng.Random;
 import org.nd4jrust.array.ArrayCalls;
 import org.nd4jrust.array.Operand;
 import org.nd4jrust.jni.NativeRandom;
+import org.nd4jrust.ops.Numbered;
 
 /** Runs ND4J's numbered random ops. */
 public final class RandomOps {
@@ -17,13 +20,13 @@ public final class RandomOps {
 
   /** Runs an op and returns its output. If there is a context, the arrays come from that. */
   public static INDArray exec(RandomOp op, OpContext context, Random random) {
-    INDArray z = context == null ? op.z() : context.getOutputArray(0);
+    INDArray z = Numbered.z(op, context);
     if (op instanceof Linspace) {
       linspace(op.extraArgs(), z);
       return z;
     }
-    INDArray x = context == null ? op.x() : context.getInputArray(0);
-    INDArray y = context == null ? op.y() : context.getInputArray(1);
+    INDArray x = Numbered.x(op, context);
+    INDArray y = Numbered.y(op, context);
     // The distributions pass their output as x and y to say that they have no such input.
     boolean needsBoth = op instanceof ProbablisticMerge || op instanceof Choice;
     boolean hasX = needsBoth || y == null;
@@ -70,11 +73,5 @@ public final class RandomOps {
     } else {
       ArrayCalls.range(number(arguments, 0), step, z);
     }
-  }
-
-  /** Each op has only as many arguments as it reads. */
-  private static double number(Object[] arguments, int index) {
-    boolean given = arguments != null && index < arguments.length;
-    return given ? ((Number) arguments[index]).doubleValue() : 0;
   }
 }

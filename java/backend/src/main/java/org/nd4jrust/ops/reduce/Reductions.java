@@ -19,6 +19,7 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.conditions.Conditions.ConditionMode;
 import org.nd4jrust.array.Layout;
 import org.nd4jrust.array.RustArray;
+import org.nd4jrust.ops.Numbered;
 
 /** Runs ND4J's reduce, reduce3, summary statistics and index ops. */
 public final class Reductions {
@@ -32,9 +33,9 @@ public final class Reductions {
    */
   public static INDArray exec(Op op, OpContext context) {
     Reduction reduction = OpClasses.reductionOf(op);
-    INDArray x = context == null ? op.x() : context.getInputArray(0);
-    INDArray y = context == null ? op.y() : context.getInputArray(1);
-    INDArray z = context == null ? op.z() : context.getOutputArray(0);
+    INDArray x = Numbered.x(op, context);
+    INDArray y = Numbered.y(op, context);
+    INDArray z = Numbered.z(op, context);
     Layout layout = RustArray.of(x, reduction.label, "x").layout();
     long axes = axes(op, reduction, layout);
     boolean paired = op instanceof BaseReduce3Op;
@@ -62,10 +63,8 @@ public final class Reductions {
       reduction.into(x, axes, z, 0, 0, 0);
     }
 
-    if (allocates && context == null) {
-      op.setZ(z);
-    } else if (allocates) {
-      context.setOutputArray(0, z);
+    if (allocates) {
+      Numbered.setZ(op, context, z);
     }
     return z;
   }
