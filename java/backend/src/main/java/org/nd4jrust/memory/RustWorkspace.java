@@ -73,6 +73,10 @@ final class RustWorkspace extends Nd4jWorkspace {
     return ((BlockPointer) whole.getOriginalPointer()).block();
   }
 
+  boolean isMapped() {
+    return workspaceConfiguration.getPolicyLocation() == LocationPolicy.MMAP;
+  }
+
   private boolean isCircular() {
     return workspaceType == Type.CIRCULAR;
   }
@@ -94,7 +98,7 @@ final class RustWorkspace extends Nd4jWorkspace {
   @Override
   protected void init() {
     super.init();
-    boolean mapped = workspaceConfiguration.getPolicyLocation() == LocationPolicy.MMAP;
+    boolean mapped = isMapped();
     long bytes = mapped && currentSize.get() == 0 ? tempFile.length() : currentSize.get();
     if (bytes > 0) {
       release(workspace.getHostPointer());

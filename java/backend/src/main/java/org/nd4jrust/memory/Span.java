@@ -72,12 +72,19 @@ public final class Span extends Lease {
   public static Span allocate(
       DataType type, long length, boolean zeroed, MemoryWorkspace workspace) {
     long bytes = bytesFor(type, length);
-    if (Residence.ON_GPU && (bytes > Slab.TINY_BYTES || workspace instanceof RustWorkspace)) {
+    if (Residence.ON_GPU && isClearedLazily(bytes, workspace)) {
       Span span = allocate(type, length, bytes, false, workspace);
       Residence.renew(span.address, bytes, zeroed);
       return span;
     }
     return allocate(type, length, bytes, zeroed, workspace);
+  }
+
+  /** Tiny spans are zero already, and a GPU knows nothing of a mapped file. */
+  private static boolean isClearedLazily(long bytes, MemoryWorkspace workspace) {
+    return workspace instanceof RustWorkspace
+        ? !((RustWorkspace) workspace).isMapped()
+        : bytes > Slab.TINY_BYTES;
   }
 
   private static Span allocate(

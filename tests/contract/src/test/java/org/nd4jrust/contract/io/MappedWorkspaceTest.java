@@ -58,6 +58,17 @@ class MappedWorkspaceTest {
   }
 
   @Test
+  void zerosReplaceWhatTheFileHeld() {
+    for (int round = 0; round < 2; round++) {
+      try (MemoryWorkspace scope = open(null, 1 << 14)) {
+        INDArray zeros = Nd4j.zeros(DataType.FLOAT, 3);
+        assertHolds(zeros, 0, 0, 0);
+        zeros.assign(7);
+      }
+    }
+  }
+
+  @Test
   void whatDoesNotFitSpills() {
     try (MemoryWorkspace scope = open(null, 1 << 14)) {
       INDArray large = Nd4j.create(DataType.FLOAT, 1 << 14).assign(2);
