@@ -49,7 +49,7 @@ impl Filter<'_> {
             return Ok(());
         }
         let ([x, y], isa) = (self.oriented([x, y]), self.isa);
-        let job = Job::new(self, working_type(y.dtype()))?;
+        let job = Job::new(self, &y)?;
         let biases = job.zeros(&[self.weights.map_or(0, |_| job.padded(&y))])?;
         if let Some(bias) = bias {
             transfer::copy(isa, bias, &biases.view().narrow(0, 0, bias.len()));
@@ -75,7 +75,7 @@ impl Filter<'_> {
             return dw.into_iter().chain([dx]).try_for_each(|sum| start_from(self.isa, None, sum));
         }
         let ([x, dy, dx], isa) = (self.oriented([x, dy, dx]), self.isa);
-        let job = Job::new(self, working_type(dx.dtype()))?;
+        let job = Job::new(self, &dx)?;
         let tiling = job.tiling(&dx, &x, 1, self.window.map(|slide| 2 * slide.span()));
         let [depth, height, width] = self.window.map(|slide| slide.kernel);
         let places = tiling.count() / tiling.along(4);
@@ -157,11 +157,14 @@ struct Job<'j> {
 }
 
 impl<'j> Job<'j> {
-    fn new(filter: &'j Filter<'j>, dtype: DType) -> Result<Self> {
-        assert_eq!(
-            filter.weights.is_some(),
-            matches!(filter.rule, Rule::Weighted | Rule::Dilation)
-        );
+    /// Panics unless the rule has the weights that a sweep will read: one for each tap and channel.
+    fn new(filter: &'j Filter<'j>, result: &View) -> Result<Self> {
+        let [depth, height, width] = filter.window.map(|slide| slide.kernel);
+        let needed = [depth, height, width, shape_of(result)[4]];
+        let is_weighted = matches!(filter.rule, Rule::Weighted | Rule::Dilation);
+        assert_eq!(filter.weights.is_some(), is_weighted);
+        assert!(filter.weights.is_none_or(|weights| *weights.shape() == needed));
+        let dtype = working_type(result.dtype());
         let lanes = lanes(filter.isa, dtype);
         let weights = filter.weights.map(|given| Staging::copy_of(filter.isa, given, dtype, lanes));
         Ok(Self { filter, dtype, lanes, weights: weights.transpose()? })
@@ -273,7 +276,8 @@ impl<'j> Job<'j> {
                 loops,
             };
             // SAFETY: every output of the block has these taps, which `x` holds, and `dx` those
-            // that are owned. Every part that the rule uses has whole vectors, as do the weights.
+            // that are owned. Every part that the rule uses has whole vectors. So do the weights,
+            // whose shape `new` checked, and `extra`. A tile's channels begin at a whole vector.
             for_each(outer, start, &mut |offsets| unsafe { sweep.run(*isa, offsets) });
             Ok(())
         })

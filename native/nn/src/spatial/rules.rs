@@ -82,7 +82,8 @@ impl Sweep<'_> {
     /// # Safety
     /// At `offsets` and at each step of the loops from there, each operand that the rule uses must
     /// have a whole vector of FLOAT or DOUBLE at each tap; `dx` only at those that are owned.
-    /// [`Rule::Sum`] and [`Rule::Weighted`] may be given no others going backward.
+    /// [`Rule::Sum`] and [`Rule::Weighted`] may be given no others going backward. `extra` needs
+    /// one vector going forward, and one at each tap's weight going backward.
     pub unsafe fn run(&self, isa: Isa, offsets: [isize; 4]) {
         // SAFETY: passed on from the caller.
         unsafe {

@@ -77,7 +77,8 @@ impl Staging {
         let start = self.memory.as_ref().expect("it is only taken on drop").view().address();
         let start = start.wrapping_add(start.addr().wrapping_neg() % CACHE_LINE);
         let capacity = self.len + CACHE_LINE / self.dtype.size();
-        // SAFETY: the memory has room for the elements and for two lines, and `self` owns it.
+        // SAFETY: `self` owns room for the elements and for two lines: one to align the start, and
+        // one after the last element.
         checked(unsafe { Region::from_raw(start, capacity, self.dtype) }, 0, axes)
     }
 }

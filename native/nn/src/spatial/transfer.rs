@@ -72,7 +72,7 @@ pub fn add(isa: Isa, source: &View, target: &View) {
         && let Some(turn) =
             Turn::plan(isa, &loops, 0, target.dtype(), 2.0 * cycles_per_element(&loops))
     {
-        // SAFETY: it was planned for these views.
+        // SAFETY: it was planned for these views, and the caller's task owns the target's gaps.
         return unsafe { turn.run(source, target, true) };
     }
     match target.dtype() {

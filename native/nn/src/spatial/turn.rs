@@ -95,7 +95,8 @@ impl Turn {
     /// Copies `vectors` to `rows`, or adds `rows` to `vectors`. Adding rewrites the gaps.
     ///
     /// # Safety
-    /// These must be the views whose loops were planned. Only FLOAT and DOUBLE can be added.
+    /// These must be the views whose loops were planned, and no other thread may run this plan
+    /// meanwhile. To add, they must be FLOAT or DOUBLE, and the gaps this thread's to write.
     pub unsafe fn run(&self, rows: &View, vectors: &View, adds: bool) {
         let (spare, size) = (self.spare.view().address(), self.dtype.size());
         // SAFETY: `spare` is longer than a row.
@@ -129,7 +130,8 @@ impl Turn {
                 (bundle.starts(rows, spare), vectors.wrapping_offset(bundle.start));
             for element in blocks(len, lanes) {
                 let mut square = [Vector::<S, F>::splat(simd, F::zero()); MOST_LANES];
-                // SAFETY: only the bundle's lanes are read, and only a row's elements written.
+                // SAFETY: only the bundle's lanes are read, whose gaps lie between the view's slots.
+                // Only a row's elements are written, or for a gap those of the spare row.
                 unsafe {
                     for k in 0..lanes {
                         let [_, offset] = *self.row.get_unchecked((element + k).min(len - 1));
@@ -229,7 +231,8 @@ fn blocks(len: usize, lanes: usize) -> impl Iterator<Item = usize> {
 unsafe fn load<S: Cpu, F: Float>(simd: S, from: *mut F, count: usize) -> Vector<S, F> {
     // SAFETY: passed on from the caller.
     let bytes = unsafe {
-        let run = Line::from_raw(from.cast(), F::DTYPE, count, 1).run::<F>();
+        let run =
+            Line::from_raw(from.cast(), F::DTYPE, count.min(Vector::<S, F>::LEN), 1).run::<F>();
         Contiguous::load(simd, run, 0, count)
     };
     F::unpack(simd, [bytes; 2])[0]
@@ -242,7 +245,7 @@ unsafe fn store<S: Cpu, F: Float>(vector: Vector<S, F>, to: *mut F, count: usize
     let [bytes, _] = F::pack(vector.token(), [vector; 2]);
     // SAFETY: passed on from the caller.
     unsafe {
-        let run = Line::from_raw(to.cast(), F::DTYPE, count, 1).run::<F>();
+        let run = Line::from_raw(to.cast(), F::DTYPE, count.min(Vector::<S, F>::LEN), 1).run::<F>();
         Contiguous::store::<S, F>(bytes, run, 0, count);
     }
 }

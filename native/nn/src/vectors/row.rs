@@ -39,7 +39,7 @@ impl<'a, F: Float> Row<'a, F> {
     /// The vector that starts at `at`. Lanes past the end are zero.
     #[inline(always)]
     pub fn load<S: Cpu>(self, simd: S, at: usize) -> Lanes<S, F> {
-        // SAFETY: the run is contiguous, and the count stops at its end.
+        // SAFETY: `new` checked that the elements are adjacent, and the count stops at their end.
         let stored = unsafe { Contiguous::load(simd, self.0, at, self.len().saturating_sub(at)) };
         Lanes(F::unpack(simd, [stored; 2])[0])
     }

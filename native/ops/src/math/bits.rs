@@ -107,7 +107,7 @@ pub fn bitcast<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     }
     Ok(Plan::direct(output, move |z| {
         let dense = copied(isa, x, x.dtype())?;
-        // SAFETY: these are the bytes of `dense`, which outlives the line.
+        // SAFETY: the length is rounded down to the bytes of `dense`, which outlives the line.
         let line = unsafe { Line::from_raw(dense.view().address(), dtype, x.len() * from / to, 1) };
         assign(isa, &line.into(), z)
     }))

@@ -56,7 +56,7 @@ struct Rows {
     pitch: isize,
 }
 
-// SAFETY: as for the view that it describes.
+// SAFETY: it only describes a view, which is `Sync`, and lives no longer than `join_rows`.
 unsafe impl Sync for Rows {}
 
 impl Rows {
@@ -109,7 +109,8 @@ fn join_rows(parts: &[View], axis: usize, target: &View, column_major: bool) -> 
         let mut filled = 0;
         for from in sources {
             for row in start..end {
-                // SAFETY: each part has the target's rows, and theirs add up to one of its own.
+                // SAFETY: `concat` checked that each part has as many rows as the target, and that
+                // their lengths add up to that of its rows. All have one type.
                 unsafe { copy_bytes(from.row(row), to.row(row).add(filled), from.bytes) };
             }
             filled += from.bytes;

@@ -28,7 +28,7 @@ pub fn is_adjacent(line: Line) -> bool {
 #[inline(always)]
 pub fn adjacent<T: Plain>(line: Line) -> Run<T> {
     assert!(is_adjacent(line));
-    // SAFETY: these are the line's own slots.
+    // SAFETY: the stride was 1 already or is never taken, so these are the line's own slots.
     unsafe { Line::from_raw(line.address(), line.dtype(), line.len(), 1) }.run()
 }
 
@@ -72,6 +72,9 @@ fn swap_runs<T: Plain>(x: Run<T>, z: Run<T>) {
 #[inline(always)]
 pub unsafe fn copy_bytes(from: *const u8, to: *mut u8, len: usize) {
     /// Moves the first and the last `W`, which together cover `len` bytes.
+    ///
+    /// # Safety
+    /// As for `copy_bytes`, and `len` must hold a `W`.
     #[inline(always)]
     unsafe fn ends<W>(from: *const u8, to: *mut u8, len: usize) {
         let last = len - size_of::<W>();
@@ -83,7 +86,7 @@ pub unsafe fn copy_bytes(from: *const u8, to: *mut u8, len: usize) {
             }
         }
     }
-    // SAFETY: passed on from the caller.
+    // SAFETY: the caller vouches for the bytes, and each arm's word fits in them.
     unsafe {
         match len {
             16..=32 => ends::<u128>(from, to, len),
