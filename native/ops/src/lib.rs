@@ -1,7 +1,14 @@
-//! Named operations on whole arrays of any element type.
+//! Operations on whole arrays of any element type.
 //!
-//! Each takes checked views, settles shapes and types before it writes anything, and leaves loops,
-//! overlap and threads to `nd4j-kernels`.
+//! Each takes checked views, and settles shapes, types and overlap before it writes anything. The
+//! vector loops that ops share, and the threads, are in the crates below.
+//!
+//! - The *primitives* are what other ops are made of: [`assign()`], [`elementwise`], [`fused`],
+//!   [`reduce`], [`products`] and [`random`]. [`offload`] lets a device take them over, and so limits
+//!   where code may touch elements itself.
+//! - [`custom`] is the plumbing of the ops that ND4J calls by name. Every other folder but `offload`
+//!   is a family of them, with a table called `NAMED`. `docs/named-ops.md` shows how to add one.
+//! - The single files are small primitives, and the parts that families share.
 
 mod align;
 mod arranged;
@@ -22,6 +29,7 @@ pub mod products;
 mod progression;
 pub mod random;
 pub mod reduce;
+pub mod slide;
 mod stage;
 
 pub use arranged::{Arranged, copied};

@@ -18,7 +18,7 @@ use super::settings::{Format, Padding, Settings, from_the_start, gradient, per_a
 use super::staging::{Staging, restrided, working_type};
 use super::tiling::{Tiling, bytes_in, crop};
 use super::transfer;
-use super::window::{Slide, Window, described, for_each_block, output_shape, product};
+use super::window::{Slide, Window, for_each_block, output_shape, product};
 
 /// The bytes of columns in a task.
 const TASK_BYTES: usize = 256 << 10;
@@ -107,7 +107,7 @@ fn tiling(volume: &View, columns: &View, share: usize, least: [usize; 3]) -> Til
 
 /// Copies each window to its column.
 fn unfold(isa: Isa, x: &View, window: &Window, padding: Number, columns: &View) -> Result<()> {
-    let work = Work::Unfold(described(window), padding);
+    let work = Work::Unfold(*window, padding);
     offload::run(work, &[x], &[columns], || unfold_tiles(isa, x, window, padding, columns))
 }
 
@@ -133,7 +133,7 @@ fn unfold_tiles(
 
 /// Sums columns into the image.
 fn fold(isa: Isa, columns: &View, window: &Window, image: &View) -> Result<()> {
-    let work = Work::Fold(described(window));
+    let work = Work::Fold(*window);
     offload::run(work, &[columns], &[image], || fold_tiles(isa, columns, window, image))
 }
 

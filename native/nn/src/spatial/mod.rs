@@ -3,7 +3,7 @@
 //! Every image is seen as a *volume*: a view with axes `[batch, depth, height, width, channel]` and
 //! any strides. Formats and lower ranks are only ways of getting that view.
 //!
-//! - `settings` reads the arguments, and `window` holds the geometry that they describe.
+//! - `settings` reads the arguments, and `window` applies the geometry that they describe.
 //! - `tiling` cuts a volume into cache-sized tasks. `transfer` moves a task's part to and from
 //!   `staging`, which settles layout and type. `turn` does its transpositions, and `patch` pads.
 //! - `dense` convolves with the one kernel of `contract`. `channelwise` applies the `rules` that

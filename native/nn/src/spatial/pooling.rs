@@ -13,7 +13,7 @@ use super::rules::{Divisor, Rule};
 use super::settings::{
     Format, Padding, Settings, bounded, from_the_start, gradient_of, per_axis, shape_of,
 };
-use super::window::{Shape, Window, described, output_shape};
+use super::window::{Shape, Window, output_shape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -93,7 +93,7 @@ impl<'a> Pool<'a> {
             Pooling::MeanOfKernel => Rule::Sum(Divisor::Kernel),
             Pooling::Norm(power) => Rule::Norm(power),
         };
-        let (work, output) = (Work::Pool(described(&window), pooling), pooled(&x, &window));
+        let (work, output) = (Work::Pool(window, pooling), pooled(&x, &window));
         Ok(Self { filter: Filter::new(call.isa, rule, window), work, format, x, output })
     }
 }

@@ -127,6 +127,11 @@ impl Output {
     }
 }
 
+/// The shape function of an op whose one output is like its first input.
+pub fn like_first_input(call: &Call) -> Result<Vec<Output>> {
+    Ok(vec![Output::like(call.input(0)?)])
+}
+
 /// The outputs of an op that has exactly `N`.
 pub fn outputs<'v, 'a, const N: usize>(given: &'v [View<'a>]) -> Result<&'v [View<'a>; N]> {
     given.try_into().map_err(|_| {

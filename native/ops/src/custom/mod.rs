@@ -1,4 +1,7 @@
-//! Ops that ND4J calls by name. Each family keeps its own table.
+//! The plumbing of the ops that ND4J calls by name. Each family keeps its own table of them.
+//!
+//! Most are one function from a [`Call`] to a [`Plan`]. It makes every check, with the help of
+//! [`arguments`], and writes nothing: it also runs when Java only asks for the outputs' shapes.
 
 pub mod arguments;
 mod call;
@@ -6,7 +9,7 @@ mod plan;
 mod read;
 mod written;
 
-pub use call::{Call, CustomOp, Output, outputs};
+pub use call::{Call, CustomOp, Output, like_first_input, outputs};
 pub use plan::Plan;
 pub use read::{
     collected, read_all, read_integers, read_number, read_settings, reserve, view_of, zeroed,

@@ -3,7 +3,7 @@
 use nd4j_array::{DType, Error, Result, View, broadcast_dims};
 
 use super::{Formula, Op, Pairing, apply, softmax};
-use crate::custom::{Call, CustomOp, Output, outputs, read_number};
+use crate::custom::{Call, CustomOp, Output, like_first_input, outputs, read_number};
 use crate::formula;
 
 /// `op!(name => formula, fields of Op)`. The fields may use `call`, if it is named.
@@ -45,9 +45,9 @@ pub(crate) const NAMED: &[CustomOp] = &[
     op!("less_equal"),
     op!("greater" => "less", reversed: true),
     op!("greater_equal" => "less_equal", reversed: true),
-    op!("boolean_and" => "and"),
-    op!("boolean_or" => "or"),
-    op!("boolean_xor" => "xor"),
+    CustomOp { shapes: like_arithmetic, ..op!("boolean_and" => "and") },
+    CustomOp { shapes: like_arithmetic, ..op!("boolean_or" => "or") },
+    CustomOp { shapes: like_arithmetic, ..op!("boolean_xor" => "xor") },
     op!("boolean_not" => "not"),
     op!("floor"),
     op!("rint"),
@@ -57,18 +57,37 @@ pub(crate) const NAMED: &[CustomOp] = &[
     op!("elu_bp", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
     op!("clipbyvalue" => "clip", |call| constants: limits(call)?),
     op!("axpy", |call| constants: [alpha(call)?, 0.0]),
-    CustomOp { name: "softmax", shapes: like_input, run: |call, z| normalise(call, z, false) },
-    CustomOp { name: "log_softmax", shapes: like_input, run: |call, z| normalise(call, z, true) },
+    CustomOp {
+        name: "softmax",
+        shapes: like_first_input,
+        run: |call, z| normalise(call, z, false),
+    },
+    CustomOp {
+        name: "log_softmax",
+        shapes: like_first_input,
+        run: |call, z| normalise(call, z, true),
+    },
 ];
 
 fn inputs<'a>(call: &Call<'a>, formula: &Formula) -> Result<[&'a View<'a>; 2]> {
     Ok([call.input(0)?, call.input(formula.is_binary.into())?])
 }
 
-/// As in ND4J, the result has the type of x, unless only y is floating. That goes for the
-/// logical ops too, but a comparison is BOOL.
 fn shapes(call: &Call, formula: &Formula) -> Result<Vec<Output>> {
-    let [x, y] = inputs(call, formula)?;
+    let mut output = result_of(inputs(call, formula)?)?;
+    if formula.is_predicate {
+        output.dtype = DType::Bool;
+    }
+    Ok(vec![output])
+}
+
+/// ND4J gives a logical op of two inputs their type, and not BOOL.
+fn like_arithmetic(call: &Call) -> Result<Vec<Output>> {
+    Ok(vec![result_of([call.input(0)?, call.input(1)?])?])
+}
+
+/// As in ND4J, the result has the type of x, unless only y is floating.
+fn result_of([x, y]: [&View; 2]) -> Result<Output> {
     let (x_shape, y_shape) = (x.shape(), y.shape());
     let shape = broadcast_dims(&x_shape, &y_shape)
         .or_else(|| [x, y].into_iter().find(|input| input.is_empty()).map(View::shape))
@@ -76,12 +95,11 @@ fn shapes(call: &Call, formula: &Formula) -> Result<Vec<Output>> {
             Error::argument(format_args!("shapes {x_shape:?} and {y_shape:?} do not broadcast"))
         })?;
     let dtype = match (x.dtype(), y.dtype()) {
-        _ if formula.is_predicate && !matches!(formula.name, "and" | "or" | "xor") => DType::Bool,
         (x, y) if x == DType::Bool || (y.is_floating() && !x.is_floating()) => y,
         (x, _) => x,
     };
     let column_major = Output::like(if shape == x_shape { x } else { y }).column_major;
-    Ok(vec![Output { shape, dtype, column_major }])
+    Ok(Output { shape, dtype, column_major })
 }
 
 fn run(call: &Call, op: Op, given: &[View]) -> Result<()> {
@@ -114,10 +132,6 @@ fn alpha(call: &Call) -> Result<f64> {
         Some(input) => read_number(input).map(|number| number.cast()).map_err(|e| e.about("alpha")),
         None => Ok(call.real(0).unwrap_or(1.0)),
     }
-}
-
-fn like_input(call: &Call) -> Result<Vec<Output>> {
-    Ok(vec![Output::like(call.input(0)?)])
 }
 
 fn normalise(call: &Call, given: &[View], logarithm: bool) -> Result<()> {

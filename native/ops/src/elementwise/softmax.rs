@@ -1,10 +1,11 @@
 //! Softmax along one axis of any view.
 
-use nd4j_array::{Axis, DType, Error, Line, Lockstep, Overlap, Result, Sheet, TASK_LEN, View};
+use nd4j_array::{Axis, Error, Line, Lockstep, Overlap, Result, Sheet, TASK_LEN, View};
 use nd4j_formulas::suits_softmax;
 use nd4j_kernels::{Isa, threads};
 
 use crate::align::{Pairing, with_aligned};
+use crate::custom::arguments;
 use crate::offload::{self, Work};
 use crate::reduce::AxisSet;
 use crate::{assign, copied};
@@ -41,7 +42,7 @@ fn on_host(isa: Isa, x: &View, axis: usize, logarithm: bool, z: &View) -> Result
             return Ok(());
         }
     }
-    let computed = if x.dtype() == DType::F64 { DType::F64 } else { DType::F32 };
+    let computed = arguments::computed(x.dtype());
     let in_place = [x, z].iter().all(|view| view.dtype() == computed)
         && x.overlap(z) != Overlap::Partial
         && !z.repeats_slots();

@@ -3,13 +3,13 @@
 //! Its integers are the reduction's number or −1, the count of axes, the axes, and then four words
 //! for each step: a kind or the key of a formula, and the operands. The last step is the result.
 
-use nd4j_array::{DType, Dims, Error, Result, Scratch, View};
+use nd4j_array::{DType, Dims, Error, Result, View};
 
 use super::fold::fold;
 use super::program::Program;
 use super::run::run;
 use crate::custom::arguments::reduced_axes;
-use crate::custom::{Call, CustomOp, Output, Plan, planned};
+use crate::custom::{Call, CustomOp, Output, Plan, planned, view_of};
 use crate::elementwise;
 use crate::reduce::{self, AxisSet, Reducer};
 
@@ -38,7 +38,7 @@ fn plan<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     }
 
     let op = reduce::Op::from_code(reduction.try_into().map_err(|_| malformed())?)?;
-    let axes = axis_set(&shape, axes)?;
+    let axes = reduced_axes_of(&shape, axes)?;
     let kept: Dims = (0..shape.len()).filter(|&k| !axes.contains(k)).map(|k| shape[k]).collect();
     let reducer = Reducer::new(isa, op, axes);
     Ok(Plan::direct(Output::new(&kept, dtype), move |z| fold(reducer, &program, &shape, z)))
@@ -80,8 +80,9 @@ fn floating_type(arrays: &[View]) -> DType {
     types.reduce(widen).unwrap_or(DType::F64)
 }
 
-fn axis_set(shape: &[usize], numbers: &[i64]) -> Result<AxisSet> {
-    let element = Scratch::new(DType::Bool, &[])?;
-    let shaped = element.view().broadcast_to(shape).ok_or_else(|| Error::memory(usize::MAX))?;
-    reduced_axes(&shaped, numbers)
+/// The values of a chain never exist as an array, so one repeated byte stands for them.
+fn reduced_axes_of(shape: &[usize], numbers: &[i64]) -> Result<AxisSet> {
+    let mut byte = [0u8];
+    let values = view_of(&mut byte).broadcast_to(shape).ok_or_else(|| Error::memory(usize::MAX))?;
+    reduced_axes(&values, numbers)
 }

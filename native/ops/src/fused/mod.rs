@@ -2,6 +2,7 @@
 //!
 //! An [`Expr`] only records what to compute. Writing it compiles a short program, which runs the
 //! engine's own kernels on one cache-sized block after another, so a new chain adds no machine code.
+//! Neighbouring steps of plain arithmetic skip the blocks, and run together as a `strand`.
 //!
 //! Arrays broadcast by NumPy's rules, and may be any views of any types. Outputs may overlap them.
 //! A chain computes in `f64` if an operand is DOUBLE or an integer of 32 bits or more, and

@@ -1,4 +1,8 @@
-//! Ops that rearrange elements. They keep every bit, and are compiled per width, not per type.
+//! Ops that create, rearrange, pick and sort elements.
+//!
+//! Those that only move them keep every bit, and are compiled per width, not per type. `scatter`,
+//! `average` and `cross` also compute. `lines` and `tensors` are the loops, which other families use
+//! too.
 //!
 //! Rows whose names begin with `Nd4j.` are not ops to ND4J, but methods of its factory and
 //! executioner, which take the same route.
@@ -28,7 +32,7 @@ use nd4j_array::{Result, View};
 pub use self::join::concat;
 use self::scatter::{Update, scatter_op};
 pub(crate) use self::triangle::fill_below;
-use crate::custom::{Call, CustomOp, Output, planned};
+use crate::custom::{Call, CustomOp, Output, like_first_input, planned};
 
 pub(crate) const NAMED: &[CustomOp] = &[
     planned!("assign", rearrange::assign_op),
@@ -107,10 +111,6 @@ pub(crate) const NAMED: &[CustomOp] = &[
 /// For ops that change the arrays that they are given as outputs.
 fn no_new_outputs(_: &Call) -> Result<Vec<Output>> {
     Ok(Vec::new())
-}
-
-pub(crate) fn like_first_input(call: &Call) -> Result<Vec<Output>> {
-    Ok(vec![Output::like(call.input(0)?)])
 }
 
 /// An output with the type and order of `view`, and another shape.

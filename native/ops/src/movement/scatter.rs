@@ -42,7 +42,7 @@ macro_rules! scatter_op {
     ($name:literal, $run:path, $update:expr) => {
         CustomOp {
             name: $name,
-            shapes: $crate::movement::like_first_input,
+            shapes: $crate::custom::like_first_input,
             run: |call, given| $run(call, $update, given),
         }
     };

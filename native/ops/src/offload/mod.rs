@@ -18,7 +18,8 @@ use std::sync::OnceLock;
 use nd4j_array::{Registry, Result, View};
 use nd4j_kernels::threads;
 
-pub use self::work::{Combination, Optimiser, Pooling, Slide, Step, Work};
+pub use self::work::{Combination, Optimiser, Pooling, Step, Work};
+pub use crate::slide::Slide;
 
 /// What is asked of a device. Outputs are only written: one that is also read is an input too.
 pub struct Task<'t> {

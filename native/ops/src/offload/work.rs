@@ -6,6 +6,7 @@ use crate::elementwise::Op;
 use crate::fused::Action;
 use crate::random::{Draw, Stream};
 use crate::reduce::{self, AxisSet};
+use crate::slide::Slide;
 use crate::{Condition, Number};
 
 /// What a task computes. Its operands are given as inputs → outputs, and have one shape unless the
@@ -81,19 +82,6 @@ pub enum Combination {
     Axpby(f64, f64),
     /// (x, y) ← H·(x, y), for H in column-major order.
     Transform([f64; 4]),
-}
-
-/// How a kernel slides along one axis. Tap `t` of output `o` is input
-/// `o * stride + t * dilation - before`, if that exists. Lengths and steps are below 2^31.
-#[derive(Clone, Copy)]
-#[allow(missing_docs, reason = "the formula explains the fields")]
-pub struct Slide {
-    pub input: usize,
-    pub output: usize,
-    pub kernel: usize,
-    pub stride: usize,
-    pub dilation: usize,
-    pub before: isize,
 }
 
 /// A function of the taps that are not padding.
