@@ -9,7 +9,7 @@ const NAMES: &str = "
     reversedivide reversemod squaredsubtract maximum minimum Pow tf_atan2 equals not_equals less
     less_equal greater greater_equal boolean_and boolean_or boolean_xor boolean_not floor rint
     square log1p elu elu_bp clipbyvalue axpy softmax log_softmax divide_no_nan Nd4j.fused
-    mergeadd mergeadd_bp mergeavg mergeavg_bp mergemax mergemax_bp mergemaxindex
+    mergeadd mergeadd_bp mergeavg mergeavg_bp mergemax mergemax_bp mergemaxindex barnes_gains
 
     add_bp subtract_bp reversesubtract_bp multiply_bp divide_bp realdiv_bp reversedivide_bp
     floordiv_bp floormod_bp mod_bp reversemod_bp squaredsubtract_bp maximum_bp minimum_bp Pow_bp

@@ -1,8 +1,9 @@
-//! Special functions, bits, merges, counts, and questions about arrays.
+//! Special functions, bits, merges, counts, quantisation, t-SNE's gains, and questions about arrays.
 
 mod bits;
 mod blockwise;
 mod counts;
+mod gains;
 mod merge;
 mod quantise;
 mod queries;
@@ -48,6 +49,7 @@ pub(crate) const NAMED: &[CustomOp] = &[
     row!("igammac", special_function, |[a, x]| special::incomplete_gamma(a, x)[1]),
     row!("betainc", special_function, |[a, b, x]| special::incomplete_beta(a, b, x)),
     planned!("divide_no_nan", divide_or_zero),
+    planned!("barnes_gains", gains::adapt),
     planned!("bincount", counts::bincount),
     planned!("confusion_matrix", counts::confusion_matrix),
     planned!("histogram", counts::histogram),

@@ -33,6 +33,9 @@ final class MathCases extends Cases {
     }
     op("betainc", positive(3, 4), within(0.5, 9, 3, 4), within(0, 1, 3, 4));
     op("divide_no_nan", any(3, 4), values(2, 0, -0.5, 0));
+    op("barnes_gains", positive(3, 4), any(3, 4), any(3, 4));
+    op("barnes_gains", values(1, 1, 1, 1, 0), values(2, -2, 0, 0, 1), values(-1, -1, 1, 0, 1))
+        .expecting("zero is a sign, and there is a floor", values(1.2, 0.8, 1.2, 0.8, 0.01));
 
     Input levels = values(-9, -1.3, -0.1, 0.2, 0.9, 9).shaped(2, 3);
     op("fake_quant_with_min_max_vars", levels).reals(-1.4, 2.1).integers(3);
