@@ -23,25 +23,11 @@ impl Condition {
     /// The test that `ConditionMode` numbers `mode`, for elements of `dtype`. A floating type sees
     /// `value` as it would store it, so that a FLOAT 0.1 is not greater than 0.1.
     pub fn new(mode: i64, value: f64, tolerance: f64, dtype: DType) -> Result<Self> {
-        const TOP: f64 = f64::INFINITY;
-        let c = match dtype.is_floating() {
+        let stored = match dtype.is_floating() {
             true => with_type!(dtype, T => value.cast::<T>().cast()),
             false => value,
         };
-        let (low, high, inside) = match mode {
-            0 | 1 => (c - tolerance, c + tolerance, mode == 0),
-            2 | 5 | 6 | 12 => (c, TOP, matches!(mode, 5 | 12)),
-            3 | 4 | 7 | 13 => (-TOP, c, matches!(mode, 4 | 13)),
-            8 | 14 | 15 => (TOP, TOP, mode != 14),
-            9 => (-TOP, TOP, false),
-            10 | 11 => (c, c, mode == 10),
-            _ => return Err(Error::argument(format_args!("there is no condition {mode}"))),
-        };
-        let on_magnitude = matches!(mode, 6..=8 | 10 | 12..=15);
-        // Nothing lies in an interval that ends at NaN, and only "not equal" holds against it.
-        let inside = inside || (mode != 11 && (low.is_nan() || high.is_nan()));
-        let kept_bits = u64::MAX >> u32::from(on_magnitude);
-        Ok(Self { low, high, kept_bits, inside, for_nan: matches!(mode, 9 | 11 | 15) })
+        Ok(Mode::new(mode, tolerance)?.against(stored))
     }
 
     /// Whether one value passes.
@@ -64,5 +50,45 @@ impl Condition {
                 *flag = Bool(test.holds(value).into());
             });
         }
+    }
+}
+
+/// A condition that has yet to be given its value, which may differ from element to element.
+#[derive(Clone, Copy)]
+pub(crate) struct Mode {
+    number: i64,
+    /// The ends of the interval, unless they follow the value.
+    ends: [Option<f64>; 2],
+    /// How far from the value such an end lies.
+    slack: f64,
+    inside: bool,
+}
+
+impl Mode {
+    /// By its number in `ConditionMode`.
+    pub fn new(number: i64, tolerance: f64) -> Result<Self> {
+        const TOP: Option<f64> = Some(f64::INFINITY);
+        const BOTTOM: Option<f64> = Some(f64::NEG_INFINITY);
+        let (ends, slack, inside) = match number {
+            0 | 1 => ([None, None], tolerance, number == 0),
+            2 | 5 | 6 | 12 => ([None, TOP], 0.0, matches!(number, 5 | 12)),
+            3 | 4 | 7 | 13 => ([BOTTOM, None], 0.0, matches!(number, 4 | 13)),
+            8 | 14 | 15 => ([TOP, TOP], 0.0, number != 14),
+            9 => ([BOTTOM, TOP], 0.0, false),
+            10 | 11 => ([None, None], 0.0, number == 10),
+            _ => return Err(Error::argument(format_args!("there is no condition {number}"))),
+        };
+        Ok(Self { number, ends, slack, inside })
+    }
+
+    #[inline(always)]
+    pub fn against(self, value: f64) -> Condition {
+        let Self { number, ends: [low, high], slack, inside } = self;
+        let (low, high) = (low.unwrap_or(value - slack), high.unwrap_or(value + slack));
+        let on_magnitude = matches!(number, 6..=8 | 10 | 12..=15);
+        // Nothing lies in an interval that ends at NaN, and only "not equal" holds against it.
+        let inside = inside || (number != 11 && (low.is_nan() || high.is_nan()));
+        let kept_bits = u64::MAX >> u32::from(on_magnitude);
+        Condition { low, high, kept_bits, inside, for_nan: matches!(number, 9 | 11 | 15) }
     }
 }

@@ -4,8 +4,8 @@ use nd4j_array::{Bool, DType, Line, Result, Run, Scalar, View, with_type};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
 
-use crate::Condition;
 use crate::align::{Pairing, for_each};
+use crate::condition::{Condition, Mode};
 use crate::offload::Work;
 use crate::stage::{BLOCK, Stage, blocks};
 
@@ -38,7 +38,7 @@ pub enum Tested {
 /// z = whether x passes. The elements of `values`, if given, stand in for the test's own value.
 pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> Result<()> {
     let condition = test.on(x.dtype())?;
-    let against = |value| Test { value, ..test }.on(DType::F64).expect("the mode was checked");
+    let mode = Mode::new(test.mode, test.tolerance)?;
     let work = || values.map_or(Work::Mark(condition), |_| Work::Other("condition on an array"));
     for_each(isa, work, [x, values.unwrap_or(x)], Pairing::RowMajor, z, &|sheets| {
         let (mut flags, mut for_x, mut for_y) = ([Bool(0); BLOCK], Stage::new(), Stage::new());
@@ -48,12 +48,12 @@ pub fn mark(isa: Isa, test: Test, x: &View, values: Option<&View>, z: &View) -> 
                 condition.mark(isa, x, flags);
             } else if y.stride() == 0 {
                 let value = for_y.copy(isa, y.slice(0, 1), DType::F64).run().get(0);
-                against(value).mark(isa, x, flags);
+                mode.against(value).mark(isa, x, flags);
             } else {
                 let x: Run<f64> = for_x.copy(isa, x, DType::F64).run();
                 let y: Run<f64> = for_y.copy(isa, y, DType::F64).run();
                 for (i, flag) in flags.iter_mut().enumerate() {
-                    *flag = Bool(against(y.get(i)).holds(x.get(i)).into());
+                    *flag = Bool(mode.against(y.get(i)).holds(x.get(i)).into());
                 }
             }
             convert_line(isa, Run::of(flags).into(), z);
