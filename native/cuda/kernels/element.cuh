@@ -7,15 +7,30 @@
 #include "platform.cuh"
 
 enum DType : i64 {
-  BOOL = 1, F16 = 3, F32 = 5, F64 = 6, I8 = 7, I16 = 8, I32 = 9, I64 = 10,
-  U8 = 11, U16 = 12, U32 = 13, U64 = 14, BF16 = 17,
+  BOOL = 1,
+  F16 = 3,
+  F32 = 5,
+  F64 = 6,
+  I8 = 7,
+  I16 = 8,
+  I32 = 9,
+  I64 = 10,
+  U8 = 11,
+  U16 = 12,
+  U32 = 13,
+  U64 = 14,
+  BF16 = 17,
 };
 
 INLINE bool is_floating(DType dtype) { return dtype == BF16 || (dtype >= F16 && dtype <= F64); }
 
 // The 16-bit types, for kernels that are compiled for each floating type.
-struct Half { u16 bits; };
-struct Bfloat { u16 bits; };
+struct Half {
+  u16 bits;
+};
+struct Bfloat {
+  u16 bits;
+};
 
 INLINE float widened(Half x) { return half_to_float(x.bits); }
 INLINE float widened(Bfloat x) { return __uint_as_float(u32(x.bits) << 16); }

@@ -48,7 +48,9 @@ struct Greatest {
     EACH(k, N - 1) best = best.merged({terms.x[k + 1]});
     return best;
   }
-  INLINE Greatest merged(Greatest other) const { return {key > other.key || isnan(key) ? key : other.key}; }
+  INLINE Greatest merged(Greatest other) const {
+    return {key > other.key || isnan(key) ? key : other.key};
+  }
   INLINE double result(Ending) const { return key; }
 };
 
@@ -115,7 +117,9 @@ struct Squares {
     const Scale scale = Scale::fitting(terms, is_wide);
     return {scaled_dot(terms, scale, terms, scale), scale};
   }
-  template <int N> static INLINE Squares of(const Batch<N>& terms) { return of(terms.x, terms.is_wide); }
+  template <int N> static INLINE Squares of(const Batch<N>& terms) {
+    return of(terms.x, terms.is_wide);
+  }
   INLINE double sum_at(Scale to) const { return scale.lowered(scale.lowered(sum, to), to); }
   INLINE Squares merged(Squares other) const {
     if (scale.level == other.scale.level) return {sum + other.sum, scale};
@@ -146,7 +150,8 @@ struct Deviations {
     const double gap[] = {other.mean - mean}, share = other.count / (count + other.count);
     Squares between = Squares::of(gap, true);
     between.sum *= count * share;
-    return {count + other.count, fma(gap[0], share, mean), squares.merged(other.squares).merged(between)};
+    return {count + other.count, fma(gap[0], share, mean),
+            squares.merged(other.squares).merged(between)};
   }
   INLINE double result(Ending ending) const { return squares.result(ending); }
 };
@@ -161,7 +166,9 @@ struct Angle {
     const Squares x = Squares::of(terms.x, terms.is_wide), y = Squares::of(terms.y, terms.is_wide);
     return {scaled_dot(terms.x, x.scale, terms.y, y.scale), x, y};
   }
-  INLINE double products_at(Scale s, Scale t) const { return y.scale.lowered(x.scale.lowered(products, s), t); }
+  INLINE double products_at(Scale s, Scale t) const {
+    return y.scale.lowered(x.scale.lowered(products, s), t);
+  }
   INLINE Angle merged(Angle other) const {
     const Squares xx = x.merged(other.x), yy = y.merged(other.y);
     return {products_at(xx.scale, yy.scale) + other.products_at(xx.scale, yy.scale), xx, yy};
@@ -203,7 +210,9 @@ struct Product {
     return product;
   }
   INLINE Product merged(Product other) const;
-  INLINE double result(Ending) const { return scalbn(fraction, int(fmax(-1e4, fmin(exponent, 1e4)))); }
+  INLINE double result(Ending) const {
+    return scalbn(fraction, int(fmax(-1e4, fmin(exponent, 1e4))));
+  }
 };
 
 OUTLINE Product multiplied_apart(Product a, Product b) {
@@ -214,7 +223,9 @@ OUTLINE Product multiplied_apart(Product a, Product b) {
 
 INLINE Product Product::merged(Product other) const {
   const double plain = fraction * other.fraction;
-  if (fabs(plain) >= 0x1p-1022 && fabs(plain) < infinity()) return {plain, exponent + other.exponent};
+  if (fabs(plain) >= 0x1p-1022 && fabs(plain) < infinity()) {
+    return {plain, exponent + other.exponent};
+  }
   return multiplied_apart(*this, other);
 }
 

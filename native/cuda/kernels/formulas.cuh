@@ -12,9 +12,13 @@ constexpr double STABLE = 3.79297773665, SATURATED = 1e4, MISH_OPEN = 21;
 // A NaN in x stays, and one in the limit is ignored.
 template <class F> INLINE F at_least(F x, F least) { return x < least ? least : x; }
 template <class F> INLINE F at_most(F x, F most) { return x > most ? most : x; }
-template <class F> INLINE F bounded(F x, double limit) { return at_most(at_least(x, F(-limit)), F(limit)); }
+template <class F> INLINE F bounded(F x, double limit) {
+  return at_most(at_least(x, F(-limit)), F(limit));
+}
 template <class F> INLINE F squared(F x) { return x * x; }
-template <class F> OUTLINE F power(F x, F y) { return pow(x, y); }
+
+// CUDA's `pow` may miss even a whole result by a rounding, and squares are most of its uses.
+template <class F> OUTLINE F power(F x, F y) { return y == 2 ? x * x : pow(x, y); }
 
 template <class F>
 INLINE F floor_mod(F x, F y) {
@@ -23,7 +27,9 @@ INLINE F floor_mod(F x, F y) {
 }
 
 template <class F>
-INLINE F relative_error(F x, F y) { return x == y ? 0 : fabs(x - y) / (fabs(x) + fabs(y)); }
+INLINE F relative_error(F x, F y) {
+  return x == y ? 0 : fabs(x - y) / (fabs(x) + fabs(y));
+}
 
 template <class F>
 INLINE F sigmoid(F x) {
@@ -38,14 +44,20 @@ INLINE F sigmoid_slope(F x) {
 }
 
 template <class F>
-INLINE F softplus(F x) { return at_least(x, F(0)) + log1p(exp(-fabs(x))); }
+INLINE F softplus(F x) {
+  return at_least(x, F(0)) + log1p(exp(-fabs(x)));
+}
 
 template <class F>
-INLINE F cubic(F x, double coefficient) { return x * fma(x * x, F(coefficient), F(GELU_LINEAR)); }
+INLINE F cubic(F x, double coefficient) {
+  return x * fma(x * x, F(coefficient), F(GELU_LINEAR));
+}
 
 // x times the sigmoid of u.
 template <class F>
-OUTLINE F gated(F x, F u) { return at_least(x, F(-SATURATED)) * sigmoid(u); }
+OUTLINE F gated(F x, F u) {
+  return at_least(x, F(-SATURATED)) * sigmoid(u);
+}
 
 // Its derivative, given x times that of u.
 template <class F>
@@ -54,7 +66,9 @@ OUTLINE F gated_slope(F u, F scaled_slope) {
 }
 
 template <class F>
-struct Sloped { F value, slope; };
+struct Sloped {
+  F value, slope;
+};
 
 template <class F>
 INLINE Sloped<F> rational_tanh(F x) {
@@ -68,7 +82,8 @@ template <class F>
 INLINE Sloped<F> mish(F x) {
   const F e = exp(at_most(x, F(MISH_OPEN))), n = e * (e + 2), gate = n / (n + 2);
   const F finite = at_least(x, F(-SATURATED));
-  return {finite * gate, fma(at_most(finite, F(MISH_OPEN)), 4 * e * (e + 1) / squared(n + 2), gate)};
+  return {finite * gate,
+          fma(at_most(finite, F(MISH_OPEN)), 4 * e * (e + 1) / squared(n + 2), gate)};
 }
 
 template <class F>
@@ -81,7 +96,8 @@ template <class F>
 OUTLINE F apply_costly(int formula, F x, F y, F a, F b) {
   switch (formula) {
 #define CHEAP(name, ...)
-#define COSTLY(name, ...) case __LINE__: return F(__VA_ARGS__);
+#define COSTLY(name, ...) \
+  case __LINE__: return F(__VA_ARGS__);
 #include "formulas.inc"
 #undef CHEAP
 #undef COSTLY
@@ -94,12 +110,12 @@ template <class F, int N>
 INLINE void apply(int formula, const double (&constants)[2], F (&xs)[N], const F (&ys)[N]) {
   const F a = F(constants[0]), b = F(constants[1]);
   switch (formula) {
-#define CHEAP(name, ...)                              \
-  case __LINE__:                                      \
-    EACH(k, N) {                                      \
-      [[maybe_unused]] const F x = xs[k], y = ys[k];  \
-      xs[k] = __VA_ARGS__;                            \
-    }                                                 \
+#define CHEAP(name, ...)                             \
+  case __LINE__:                                     \
+    EACH(k, N) {                                     \
+      [[maybe_unused]] const F x = xs[k], y = ys[k]; \
+      xs[k] = __VA_ARGS__;                           \
+    }                                                \
     return;
 #define COSTLY(name, ...)
 #include "formulas.inc"

@@ -31,19 +31,25 @@ INLINE void dense(const Dense& p) {
   T* const z = static_cast<T*>(p.z);
 
   Pack<T> loaded[2][PACKS] = {};
-  EACH(input, 2) EACH(j, PACKS) {
-    const i64 pack = first + i64(j) * blockDim.x;
-    if (inputs[input] && pack < packs) {
-      loaded[input][j] = reinterpret_cast<const Pack<T>*>(inputs[input])[pack];
-    } else if (inputs[input] && pack == packs) {
-      EACH(k, LEN) if (pack * LEN + k < p.len) loaded[input][j].lanes[k] = inputs[input][pack * LEN + k];
+  EACH(input, 2) {
+    EACH(j, PACKS) {
+      const i64 pack = first + i64(j) * blockDim.x;
+      if (inputs[input] && pack < packs) {
+        loaded[input][j] = reinterpret_cast<const Pack<T>*>(inputs[input])[pack];
+      } else if (inputs[input] && pack == packs) {
+        EACH(k, LEN) {
+          if (pack * LEN + k < p.len) loaded[input][j].lanes[k] = inputs[input][pack * LEN + k];
+        }
+      }
     }
   }
 
   const Wide<T> number = Wide<T>(p.number);
   Wide<T> values[2][PACKS * LEN];
-  EACH(input, 2) EACH(k, PACKS * LEN) {
-    values[input][k] = inputs[input] ? widened(loaded[input][k / LEN].lanes[k % LEN]) : number;
+  EACH(input, 2) {
+    EACH(k, PACKS * LEN) {
+      values[input][k] = inputs[input] ? widened(loaded[input][k / LEN].lanes[k % LEN]) : number;
+    }
   }
   apply(int(p.formula), p.constants, values[0], values[1]);
 
@@ -54,7 +60,9 @@ INLINE void dense(const Dense& p) {
     if (pack < packs) {
       reinterpret_cast<Pack<T>*>(z)[pack] = results;
     } else if (pack == packs) {
-      EACH(k, LEN) if (pack * LEN + k < p.len) z[pack * LEN + k] = results.lanes[k];
+      EACH(k, LEN) {
+        if (pack * LEN + k < p.len) z[pack * LEN + k] = results.lanes[k];
+      }
     }
   }
 }

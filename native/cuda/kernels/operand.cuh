@@ -47,10 +47,14 @@ struct Elements {
   }
 
   template <class F>
-  INLINE F at(i64 offset) const { return decode<F>(bits_at(offset), dtype); }
+  INLINE F at(i64 offset) const {
+    return decode<F>(bits_at(offset), dtype);
+  }
 
   template <class F>
-  INLINE void set(i64 offset, F value) const { set_bits(offset, encode(value, dtype)); }
+  INLINE void set(i64 offset, F value) const {
+    set_bits(offset, encode(value, dtype));
+  }
 };
 
 // The elements that one thread takes at a time. Only the first `count` exist, and the others repeat
@@ -91,7 +95,9 @@ struct Operand {
   INLINE void store(const Items<N>& items, const u64 (&bits)[N]) const {
     Items<N> offsets = items;
     locate_each(walk, 0, offsets.numbers);
-    EACH(k, N) if (k < items.count) elements.set_bits(offsets.numbers[k], bits[k]);
+    EACH(k, N) {
+      if (k < items.count) elements.set_bits(offsets.numbers[k], bits[k]);
+    }
   }
 
   template <class F, int N>

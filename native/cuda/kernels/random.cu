@@ -4,8 +4,17 @@
 
 // In the order of `nd4j_ops::random::Draw`, which says what the numbers are.
 enum Law : i64 {
-  UNIFORM, NORMAL, LOG_NORMAL, TRUNCATED_NORMAL, EXPONENTIAL, BERNOULLI, MERGE, DROPOUT,
-  BINOMIAL, UNEQUAL_TRIALS, CHOICE,
+  UNIFORM,
+  NORMAL,
+  LOG_NORMAL,
+  TRUNCATED_NORMAL,
+  EXPONENTIAL,
+  BERNOULLI,
+  MERGE,
+  DROPOUT,
+  BINOMIAL,
+  UNEQUAL_TRIALS,
+  CHOICE,
 };
 
 struct Sample {
@@ -39,11 +48,15 @@ INLINE F draw(const Sample& p, i64 number, u64 at) {
 }
 
 INLINE double count_or_choose(const Sample& p, i64 number, u64 at) {
-  if (p.law == BINOMIAL) return binomial(p.stream.fork(at), p.numbers[0], p.numbers[1] + p.x.at<double>(number));
+  if (p.law == BINOMIAL) {
+    return binomial(p.stream.fork(at), p.numbers[0], p.numbers[1] + p.x.at<double>(number));
+  }
   const i64 len = i64(p.numbers[0]);
   if (p.law == UNEQUAL_TRIALS) {
     double successes = 0;
-    for (i64 trial = 0; trial < len; trial++) successes += p.stream.fork(trial).uniform<double>(at) < p.x.at<double>(trial);
+    for (i64 trial = 0; trial < len; trial++) {
+      successes += p.stream.fork(trial).uniform<double>(at) < p.x.at<double>(trial);
+    }
     return successes;
   }
   const double drawn = p.stream.uniform<double>(at) * p.numbers[1];

@@ -9,12 +9,34 @@
 
 // What is folded for a pair of elements.
 enum Term : i64 {
-  PLAIN, NEGATED, MAGNITUDE, NEGATED_MAGNITUDE, TIMES, GAP, DEVIATION,
-  INFORMATION, MEETS, DIFFERS, EARLINESS, LATENESS,
+  PLAIN,
+  NEGATED,
+  MAGNITUDE,
+  NEGATED_MAGNITUDE,
+  TIMES,
+  GAP,
+  DEVIATION,
+  INFORMATION,
+  MEETS,
+  DIFFERS,
+  EARLINESS,
+  LATENESS,
 };
 
 // What is done to the result of the fold.
-enum Finish : i64 { KEEP, NEGATE, ROOT, MEAN, IN_BITS, LOGARITHM, OTHERS, ANY, ALL, COMPLEMENT, EARLIEST };
+enum Finish : i64 {
+  KEEP,
+  NEGATE,
+  ROOT,
+  MEAN,
+  IN_BITS,
+  LOGARITHM,
+  OTHERS,
+  ANY,
+  ALL,
+  COMPLEMENT,
+  EARLIEST
+};
 
 struct Reduce {
   Teams teams;
@@ -55,10 +77,12 @@ struct Origin {
 // A lean kernel takes only evenly spaced floats, and no rare term. It needs half the registers, so
 // twice as many threads can wait for memory at once.
 template <bool LEAN, int N>
-INLINE void read(const Operand& operand, i64 start, const Items<N>& positions, i64 step, double (&values)[N]) {
+INLINE void read(const Operand& operand, i64 start, const Items<N>& positions, i64 step,
+                 double (&values)[N]) {
   if constexpr (LEAN) {
     const i64 stride = operand.walk.axes[0].steps[0];
-    const float* first = reinterpret_cast<float*>(operand.elements.address) + start + positions.numbers[0] * stride;
+    const float* first =
+        reinterpret_cast<float*>(operand.elements.address) + start + positions.numbers[0] * stride;
     EACH(k, N) values[k] = first[k * (step * stride)];
   } else {
     operand.read(positions, values, start);
@@ -75,14 +99,27 @@ INLINE Fold fold_batch(const Reduce& p, const Origin& origin, i64 first, i64 ste
   if (p.is_paired) read<LEAN>(p.y.terms, origin.y, terms.positions, step, y);
   switch (p.term) {
     case PLAIN: break;
-    case NEGATED: EACH(k, N) x[k] = -x[k]; break;
-    case MAGNITUDE: EACH(k, N) x[k] = fabs(x[k]); break;
-    case NEGATED_MAGNITUDE: EACH(k, N) x[k] = -fabs(x[k]); break;
-    case TIMES: EACH(k, N) x[k] *= y[k]; break;
-    case GAP: EACH(k, N) x[k] = fabs(x[k] - y[k]); break;
-    case DEVIATION: EACH(k, N) x[k] -= origin.anchor; break;
+    case NEGATED:
+      EACH(k, N) x[k] = -x[k];
+      break;
+    case MAGNITUDE:
+      EACH(k, N) x[k] = fabs(x[k]);
+      break;
+    case NEGATED_MAGNITUDE:
+      EACH(k, N) x[k] = -fabs(x[k]);
+      break;
+    case TIMES:
+      EACH(k, N) x[k] *= y[k];
+      break;
+    case GAP:
+      EACH(k, N) x[k] = fabs(x[k] - y[k]);
+      break;
+    case DEVIATION:
+      EACH(k, N) x[k] -= origin.anchor;
+      break;
     default:
-      if constexpr (!LEAN) EACH(k, N) x[k] = rare_term(p, x[k], y[k], terms.positions.numbers[k]);
+      if constexpr (!LEAN)
+        EACH(k, N) x[k] = rare_term(p, x[k], y[k], terms.positions.numbers[k]);
   }
   return Fold::of(terms);
 }
@@ -123,7 +160,9 @@ INLINE void reduce(const Reduce& p) {
       state = state.merged(fold_batch<Fold, LEAN, BATCH>(p, origin, at, step));
     }
 #pragma unroll 1
-    for (; at < p.teams.terms; at += step) state = state.merged(fold_batch<Fold, LEAN, 1>(p, origin, at, step));
+    for (; at < p.teams.terms; at += step) {
+      state = state.merged(fold_batch<Fold, LEAN, 1>(p, origin, at, step));
+    }
   }
   state = pooled(self, state);
   if (!self.has_output || self.lane > 0) return;

@@ -16,14 +16,17 @@ struct Peak {
 // The sum of the weights, and that of the gradient, which is weighted unless for the logarithm.
 struct Totals {
   double weights, gradient;
-  INLINE Totals merged(Totals other) const { return {weights + other.weights, gradient + other.gradient}; }
+  INLINE Totals merged(Totals other) const {
+    return {weights + other.weights, gradient + other.gradient};
+  }
 };
 
 template <class F>
 INLINE void softmax(const Softmax& p) {
   const Member self = member_of(p.teams);
   const i64 row = self.has_output ? self.output : 0, len = self.has_output ? p.teams.terms : 0;
-  const i64 x = offset_of(p.x.starts, row), g = offset_of(p.gradient.starts, row), z = offset_of(p.z.starts, row);
+  const i64 x = offset_of(p.x.starts, row), g = offset_of(p.gradient.starts, row),
+            z = offset_of(p.z.starts, row);
 
   Peak<F> peak{F(-infinity())};
   for (i64 at = self.lane; at < len; at += self.lanes) peak = peak.merged({p.x.terms.at<F>(at, x)});
@@ -37,7 +40,8 @@ INLINE void softmax(const Softmax& p) {
   }
   totals = pooled(self, totals);
 
-  const F total = F(totals.weights), log_total = log(total), mean = F(totals.gradient / totals.weights);
+  const F total = F(totals.weights), log_total = log(total),
+          mean = F(totals.gradient / totals.weights);
   for (i64 at = self.lane; at < len; at += self.lanes) {
     const F shifted = p.x.terms.at<F>(at, x) - top, weight = exp(shifted);
     F result = p.is_logarithm ? shifted - log_total : weight / total;

@@ -15,14 +15,17 @@ OUTLINE Words philox(u64 key, u64 position, u64 index) {
   u32 low_key = u32(key), high_key = u32(key >> 32);
   EACH(turn, 10) {
     const u64 first = words.a * 0xd2511f53ull, second = words.c * 0xcd9e8d57ull;
-    words = {u32(second >> 32) ^ words.b ^ low_key, u32(second), u32(first >> 32) ^ words.d ^ high_key, u32(first)};
+    words = {u32(second >> 32) ^ words.b ^ low_key, u32(second),
+             u32(first >> 32) ^ words.d ^ high_key, u32(first)};
     low_key += 0x9e3779b9u, high_key += 0xbb67ae85u;
   }
   return words;
 }
 
 // Strictly between 0 and 1.
-INLINE double fraction(u32 high, u32 low) { return fmin((high + (low + 0.5) * 0x1p-32) * 0x1p-32, 1 - 0x1p-53); }
+INLINE double fraction(u32 high, u32 low) {
+  return fmin((high + (low + 0.5) * 0x1p-32) * 0x1p-32, 1 - 0x1p-53);
+}
 
 struct Stream {
   u64 key, position;
@@ -43,9 +46,12 @@ struct Stream {
     constexpr u64 ROWS = 16 / sizeof(F);
     const Words words = block(at / (ROWS * ROW) * ROW + at % ROW);
     const u64 row = at / ROW % ROWS;
-    if (sizeof(F) == 8) return F(row == 0 ? fraction(words.a, words.b) : fraction(words.c, words.d));
+    if (sizeof(F) == 8) {
+      return F(row == 0 ? fraction(words.a, words.b) : fraction(words.c, words.d));
+    }
     const u32 word = row == 0 ? words.a : row == 1 ? words.b : row == 2 ? words.c : words.d;
-    return word < 256 ? F(fraction(word, fork(FINE_BITS).block(at).a)) : fmin(float(word) * 0x1p-32f, 1 - 0x1p-24f);
+    return word < 256 ? F(fraction(word, fork(FINE_BITS).block(at).a))
+                      : fmin(float(word) * 0x1p-32f, 1 - 0x1p-24f);
   }
 };
 
@@ -82,7 +88,8 @@ INLINE double by_inversion(double n, double p, double u) {
 
 // Hormann's BTRS.
 INLINE double by_rejection(double n, double p, double u, double v) {
-  const double deviation = sqrt(n * p * (1 - p)), b = 1.15 + 2.53 * deviation, a = -0.0873 + 0.0248 * b + 0.01 * p;
+  const double deviation = sqrt(n * p * (1 - p)), b = 1.15 + 2.53 * deviation,
+               a = -0.0873 + 0.0248 * b + 0.01 * p;
   const double centred = u - 0.5, margin = 0.5 - fabs(centred);
   const double count = floor((2 * a / margin + b) * centred + n * p + 0.5);
   if (!(count >= 0 && count <= n)) return -1;

@@ -44,7 +44,9 @@ INLINE Fold pooled(const Member& self, Fold own) {
 #pragma unroll 1
   for (int half = self.lanes / 2; half > 0; half /= 2) {
     __syncthreads();
-    if (self.lane < half) states[thread] = states[thread].merged(states[thread + half * self.spacing]);
+    if (self.lane < half) {
+      states[thread] = states[thread].merged(states[thread + half * self.spacing]);
+    }
   }
   __syncthreads();
   return states[thread - self.lane * self.spacing];

@@ -58,7 +58,8 @@ KERNEL(unfold, Windows) {
     at[k] = places[POSITIONS + k] - p.slides[k].before;
     is_inside = is_inside && at[k] >= 0 && at[k] < p.slides[k].input;
   }
-  p.z.set_bits(places[IN_Z], is_inside ? p.x.elements.bits_at(p.x.offset(places[IN_X], at)) : p.padding);
+  p.z.set_bits(places[IN_Z],
+               is_inside ? p.x.elements.bits_at(p.x.offset(places[IN_X], at)) : p.padding);
 }
 
 struct Range {
@@ -67,14 +68,15 @@ struct Range {
 
 // Those i below `count` for which i * step is from `least` to `most`.
 INLINE Range multiples(const Divisor& step, i64 count, i64 least, i64 most) {
-  const i64 start = least > 0 ? step.quotient(least - 1) + 1 : 0, end = most < 0 ? 0 : step.quotient(most) + 1;
+  const i64 start = least > 0 ? step.quotient(least - 1) + 1 : 0,
+            end = most < 0 ? 0 : step.quotient(most) + 1;
   return {start, end < count ? end : count};
 }
 
-#define EACH_IN(at, ranges)                                        \
-  for (at[0] = ranges[0].start; at[0] < ranges[0].end; at[0]++)    \
-    for (at[1] = ranges[1].start; at[1] < ranges[1].end; at[1]++)  \
-      _Pragma("unroll 1") for (at[2] = ranges[2].start; at[2] < ranges[2].end; at[2]++)
+#define EACH_IN(at, ranges)                                       \
+  for (at[0] = ranges[0].start; at[0] < ranges[0].end; at[0]++)   \
+    for (at[1] = ranges[1].start; at[1] < ranges[1].end; at[1]++) \
+  _Pragma("unroll 1") for (at[2] = ranges[2].start; at[2] < ranges[2].end; at[2]++)
 
 INLINE double tap_number(const Windows& p, const i64 (&tap)[3]) {
   return double((tap[0] * p.slides[1].kernel + tap[1]) * p.slides[2].kernel + tap[2]);
@@ -102,7 +104,8 @@ KERNEL(pool, Windows) {
     window[k] = places[POSITIONS + k];
     first[k] = window[k] * i64(slide.stride.value) - slide.before;
     taps[k] = multiples(slide.dilation, slide.kernel, -first[k], slide.input - 1 - first[k]);
-    divisor *= p.rule == MEAN_OF_KERNEL ? double(slide.kernel) : fmax(1.0, double(taps[k].end - taps[k].start));
+    divisor *= p.rule == MEAN_OF_KERNEL ? double(slide.kernel)
+                                        : fmax(1.0, double(taps[k].end - taps[k].start));
   }
 
   // A norm takes a second pass, in units of the greatest magnitude that the first one found.
@@ -113,15 +116,21 @@ KERNEL(pool, Windows) {
     sum = 0;
     EACH_IN(tap, taps) {
       EACH(k, 3) at[k] = first[k] + tap[k] * i64(p.slides[k].dilation.value);
-      const double x = p.x.elements.at<double>(p.x.offset(places[IN_X], at)), key = p.rule == NORM ? fabs(x) : x;
+      const double x = p.x.elements.at<double>(p.x.offset(places[IN_X], at)),
+                   key = p.rule == NORM ? fabs(x) : x;
       sum += pass == 0 ? x : raised(key / unit, p.power);
       if (winner < 0 || (!(key <= best) && !isnan(best))) best = key, winner = tap_number(p, tap);
     }
   }
 
-  const double norm = p.rule != NORM || p.power == 1 ? sum : p.power == 2 ? sqrt(sum) : exp(log(sum) / double(p.power));
+  const double norm = p.rule != NORM || p.power == 1 ? sum
+                      : p.power == 2                 ? sqrt(sum)
+                                                     : exp(log(sum) / double(p.power));
   if (p.notes) {
-    p.notes[places[IN_NOTES] + window_number(p, window)] = {p.rule == MAX ? winner : p.rule == NORM ? unit : divisor, norm};
+    p.notes[places[IN_NOTES] + window_number(p, window)] = {p.rule == MAX    ? winner
+                                                            : p.rule == NORM ? unit
+                                                                             : divisor,
+                                                            norm};
   } else {
     p.z.set(places[IN_Z], p.rule == MAX ? best : p.rule == NORM ? unit * norm : sum / divisor);
   }
@@ -136,7 +145,8 @@ KERNEL(spread, Windows) {
   EACH(k, 3) {
     const Slide& slide = p.slides[k];
     own[k] = places[POSITIONS + k];
-    const i64 padded = own[k] + slide.before, reach = (slide.kernel - 1) * i64(slide.dilation.value);
+    const i64 padded = own[k] + slide.before,
+              reach = (slide.kernel - 1) * i64(slide.dilation.value);
     windows[k] = multiples(slide.stride, slide.output, padded - reach, padded);
   }
   const double x = p.rule == NORM ? p.x.elements.at<double>(p.x.offset(places[IN_X], own)) : 0;
@@ -164,7 +174,8 @@ KERNEL(spread, Windows) {
     } else if (p.rule != NORM) {
       sum += given / note.key;
     } else if (x != 0) {
-      sum += copysign(raised(fabs(x) / note.key, p.power - 1), x) * (given / raised(note.norm, p.power - 1));
+      sum += copysign(raised(fabs(x) / note.key, p.power - 1), x) *
+             (given / raised(note.norm, p.power - 1));
     }
   }
   p.z.set(places[IN_Z], sum);
