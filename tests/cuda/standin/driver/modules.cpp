@@ -2,7 +2,9 @@
 // agree with it.
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <set>
 #include <string>
 
 #include "driver/call.h"
@@ -29,6 +31,23 @@ struct Function {
 const Kernel* kernels = nullptr;
 Handles<Module> modules;
 Handles<Function> functions;
+
+// If it is asked to, this fails a process that exits without having launched every kernel.
+struct Census {
+  // Never destroyed, since other threads may still launch while the process exits.
+  std::set<const Kernel*>& launched = *new std::set<const Kernel*>;
+
+  ~Census() {
+    if (!std::getenv("CUDA_STANDIN_EVERY_KERNEL")) return;
+    int missed = 0;
+    for (const Kernel* kernel = kernels; kernel; kernel = kernel->next) {
+      if (launched.contains(kernel)) continue;
+      std::fprintf(stderr, "CUDA stand-in: %s of %s never ran\n", kernel->name, kernel->module);
+      missed++;
+    }
+    if (missed > 0) std::_Exit(EXIT_FAILURE);
+  }
+} census;
 
 // Reads the short declaration at `text` as sscanf does.
 void scan(const char* text, const char* format, auto*... fields) {
@@ -114,6 +133,7 @@ EXPORT CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid
     require(block_y == 1 && block_z == 1 && shared_bytes == 0 && !extra,
             "the stand-in has only blocks of one dimension, static shared memory and kernelParams");
     require(parameters && parameters[0], "the parameter is null");
+    census.launched.insert(function.kernel);
     const char* bytes = static_cast<const char*>(parameters[0]);
     std::vector copy(bytes, bytes + function.kernel->parameter_size);
     own_stream(stream).push([=, copy = std::move(copy)] {
