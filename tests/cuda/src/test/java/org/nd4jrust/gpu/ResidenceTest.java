@@ -15,11 +15,16 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.bytedeco.javacpp.FloatPointer;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.ShortPointer;
 import org.bytedeco.javacpp.indexer.FloatIndexer;
 import org.junit.jupiter.api.Test;
 import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.buffer.DataTypeEx;
+import org.nd4j.linalg.api.memory.MemoryManager;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.memory.conf.WorkspaceConfiguration;
+import org.nd4j.linalg.api.memory.enums.MemoryKind;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.ops.transforms.Transforms;
@@ -132,6 +137,20 @@ class ResidenceTest {
       x.addi(values);
       assertEquals(12, memory.get(10));
     }
+  }
+
+  @Test
+  void aCopyBetweenPlainPointersLandsOnTheHost() {
+    MemoryManager manager = Nd4j.getMemoryManager();
+    Pointer floats = manager.allocate(4L * LARGE, MemoryKind.HOST, true);
+    Pointer shorts = manager.allocate(2L * LARGE, MemoryKind.HOST, true);
+    for (int value : new int[] {123, -456}) {
+      new FloatPointer(floats).put(value);
+      Nd4j.factory().convertDataEx(DataTypeEx.FLOAT, floats, DataTypeEx.INT16, shorts, LARGE);
+      assertEquals(value, new ShortPointer(shorts).get());
+    }
+    manager.release(floats, MemoryKind.HOST);
+    manager.release(shorts, MemoryKind.HOST);
   }
 
   @Test
