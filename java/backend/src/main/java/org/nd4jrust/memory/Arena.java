@@ -46,7 +46,19 @@ final class Arena {
   }
 
   void giveBack(Chunk chunk, long now) {
-    warm.add(chunk, now);
+    Chunk merged = warm.add(chunk, now);
+    closeHole(merged.above, now);
+    closeHole(merged.below, now);
+  }
+
+  /**
+   * Counts a cold neighbour as warm if it may not span a huge page. Linux would fill it anyway, and
+   * as a hole it would send larger requests to new pages for ever.
+   */
+  private void closeHole(Chunk neighbour, long now) {
+    if (neighbour != null && neighbour.pool == cold && neighbour.bytes < 2 * HUGE_PAGE) {
+      warm.add(cold.remove(neighbour), now);
+    }
   }
 
   /**
@@ -58,8 +70,8 @@ final class Arena {
   }
 
   /**
-   * The same for any range. It is a last resort: the holes keep warm neighbours from merging, and
-   * Linux slowly fills them again to make huge pages.
+   * The same for any range. It is a last resort: the holes keep warm neighbours apart until one is
+   * used again, and Linux slowly fills them to make huge pages.
    */
   void trim(long bytes, long deadline) {
     release(warm.firstFrom(Slab.CACHE_LINE), 1, bytes, deadline);

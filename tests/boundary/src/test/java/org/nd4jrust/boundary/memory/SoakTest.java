@@ -59,7 +59,10 @@ class SoakTest {
     }
   }
 
-  /** The heap is resident from the start, so that any growth is off it. */
+  /**
+   * The heap is resident from the start, and the allowance is soon spent. So neither hides a leak,
+   * nor passes for one.
+   */
   @Test
   @EnabledOnOs(OS.LINUX)
   void resultsStayRightAndMemoryStaysFlat() throws Exception {
@@ -68,6 +71,7 @@ class SoakTest {
             Program.class,
             "-Xms256m",
             "-XX:+AlwaysPreTouch",
+            "-Dnd4jrust.gcThreshold=64m",
             "-D" + SECONDS + "=" + Long.getLong(SECONDS, 0),
             "-D" + SEED + "=" + Long.getLong(SEED, 0)));
   }
