@@ -10,6 +10,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.BaseNDArrayFactory;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.buffer.RustBuffer;
+import org.nd4jrust.buffer.TextBuffer;
 
 /** The factory's plain creation methods, all of which end in a few private ones. */
 abstract class CreationFactory extends BaseNDArrayFactory {
@@ -21,12 +22,16 @@ abstract class CreationFactory extends BaseNDArrayFactory {
   private static INDArray over(DataBuffer buffer, Layout layout, long offset) {
     if (buffer instanceof RustBuffer
         && layout.length > 0
-        && (offset != 0 || layout.extent > buffer.length())) {
+        && (offset != 0 || layout.extent > elementsIn(buffer))) {
       // ND4J's own reshaping passes a view buffer that is too short for its strides.
       long start = offset == 0 ? buffer.offset() : offset;
       return new RustArray(((RustBuffer) buffer).view(start, layout.extent), layout);
     }
     return new RustArray(buffer, layout);
+  }
+
+  private static long elementsIn(DataBuffer buffer) {
+    return buffer instanceof TextBuffer ? ((TextBuffer) buffer).count() : buffer.length();
   }
 
   private static INDArray holding(

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
@@ -163,6 +164,13 @@ class MalformedFilesTest {
     byte[] bytes = claiming(format.write(Nd4j.create(DataType.FLOAT, 77)), actual, ABSURD);
     Throwable failure = assertThrows(RuntimeException.class, () -> format.read(bytes));
     assertTrue(failure.getMessage().contains(Long.toString(ABSURD)), failure::toString);
+  }
+
+  @Test
+  void aShapeCannotClaimMoreStringsThanThereAre() {
+    DataBuffer strings = Nd4j.create("alpha", "beta").data();
+    assertRefused(
+        IllegalArgumentException.class, () -> Nd4j.create(strings, new long[] {3}), "3 strings");
   }
 
   @ParameterizedTest
