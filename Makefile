@@ -13,7 +13,7 @@ else
 endif
 RUN := $(GRADLE) --console=plain
 
-.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-neon test-avx512 ops-page ptx stand-in format lock clean
+.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-asan test-neon test-avx512 ops-page ptx stand-in format lock clean
 
 demo: $(FETCH)
 	@$(RUN) --quiet :digits:run
@@ -51,6 +51,9 @@ speed-up: $(FETCH)
 # Times only the whole programs, and redraws docs/speed-ups.svg.
 chart: $(FETCH)
 	@tests/benchmarks/with-peers $(RUN) --quiet -Pchart :benchmarks:speedUp --args='networks samediff workloads'
+
+test-asan: $(FETCH)
+	$(RUN) :boundary:asanTest
 
 test-neon:
 	tests/emulated/neon

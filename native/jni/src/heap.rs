@@ -36,11 +36,12 @@ impl Spares {
 }
 
 /// The layout of the block that serves a request, if it is of the kind that is kept. There are four
-/// sizes to an octave.
+/// sizes to an octave. Builds with assertions keep none, so that a sanitizer sees each block's true
+/// size and life.
 #[inline(always)]
 fn kept(request: Layout) -> Option<Layout> {
     let size = request.size();
-    (KEPT_SIZES.contains(&size) && request.align() <= ALIGNMENT)
+    (!cfg!(debug_assertions) && KEPT_SIZES.contains(&size) && request.align() <= ALIGNMENT)
         .then(|| block(size.next_multiple_of(1 << (size.ilog2() - 2))))
 }
 
