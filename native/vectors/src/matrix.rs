@@ -55,7 +55,7 @@ pub fn add_rows(isa: Isa, m: Run<f32>, stride: usize, x: Run<f32>, y: Run<f32>) 
 fn add_group<S: Cpu>(simd: S, m: Run<f32>, stride: usize, x: Run<f32>, y: Run<f32>) {
     const UNROLL: usize = 4;
     assert!(m.is_contiguous() && y.is_contiguous());
-    assert!(m.len() >= (x.len() - 1) * stride + y.len());
+    assert!(m.len() >= (x.len() - 1).strict_mul(stride).strict_add(y.len()));
     let (n, lanes, mut at) = (y.len(), S::f32s::LEN, 0);
     while n - at >= UNROLL * lanes {
         // SAFETY: the columns are within y, and so within each row.
@@ -70,7 +70,8 @@ fn add_group<S: Cpu>(simd: S, m: Run<f32>, stride: usize, x: Run<f32>, y: Run<f3
 }
 
 /// # Safety
-/// From column `at` on, y and each row must hold `N` vectors of `count` elements or more.
+/// `m` and `y` must be contiguous. From column `at` on, y and each row must hold `N` vectors of
+/// `count` elements or more.
 #[inline(always)]
 unsafe fn add_strip<S: Cpu, const N: usize>(
     simd: S,

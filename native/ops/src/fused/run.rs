@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Scratch, Sheet, View};
+use nd4j_array::{DType, Error, Line, Lockstep, Overlap, Result, Run, Scratch, Sheet, View};
 use nd4j_kernels::convert::convert_line;
 use nd4j_kernels::map::Block;
 use nd4j_kernels::rearrange::convert_sheet;
@@ -17,7 +17,7 @@ use super::schedule::{Pass, schedule};
 use super::strand::{self, Move};
 use crate::copied;
 use crate::custom::arguments::mismatch;
-use crate::stage::{Stage, tiles};
+use crate::stage::{BLOCK, Stage, tiles};
 
 /// The arrays and outputs of a usual pass, and of the largest.
 const FEW: usize = 4;
@@ -73,8 +73,11 @@ pub(super) struct Machine<'p, 'a> {
 
 /// What one task works with.
 struct Bench<'t> {
-    /// One for each array, and then the registers.
-    stages: Box<[Stage]>,
+    /// The room for one block of any type: for each array, and then for each register. It is
+    /// borrowed once, since a register is given out again while an older block in it is still read.
+    stages: Vec<Line<'t>>,
+    /// A copy of the machine's, since a line's slots must be writable.
+    numbers: Line<'t>,
     /// Each step's values for the tile at hand. Those that stay inside a strand have none.
     blocks: Vec<Line<'t>>,
     /// For a strand that writes straight to the output.
@@ -131,11 +134,15 @@ impl<'p, 'a> Machine<'p, 'a> {
         let lockstep = Lockstep::<N>::new(std::array::from_fn(|k| &views[k.min(views.len() - 1)]));
         let register_count = self.registers.iter().max().map_or(0, |last| last + 1);
         threads::for_each(lockstep.tasks(), cost, &|task| {
-            let mut bench = Bench {
-                stages: Stage::several(self.program.arrays.len() + register_count),
-                blocks: (0..self.numbers.len()).map(|step| self.number(step, 0)).collect(),
-                writing,
-            };
+            let mut room = Stage::several(self.program.arrays.len() + register_count);
+            // SAFETY: a pass writes the whole of each block that is cut from these.
+            let stages =
+                room.iter_mut().map(|stage| unsafe { stage.blank(DType::U64, [1, BLOCK]) }.row(0));
+            let mut numbers = self.numbers.clone();
+            let numbers = Line::from(Run::of(&mut numbers));
+            let blocks = vec![numbers.slice(0, 0); numbers.len()];
+            let mut bench = Bench { stages: stages.collect(), numbers, blocks, writing };
+            let _fence = (writing == Traffic::PastCache).then(|| Fence);
             lockstep.for_each_sheet(task, |mut sheets| {
                 if sheets[N - 1].is_column_major() {
                     sheets = sheets.map(Sheet::transposed);
@@ -148,9 +155,6 @@ impl<'p, 'a> Machine<'p, 'a> {
                     self.run_tile(sheets, corner, shape, &mut bench);
                 }
             });
-            if writing == Traffic::PastCache {
-                cache::fence();
-            }
         });
     }
 
@@ -172,25 +176,16 @@ impl<'p, 'a> Machine<'p, 'a> {
         target.as_line().filter(|z| is_last && z.stride() == 1 && z.dtype() == dtype)
     }
 
-    fn number(&self, step: usize, len: usize) -> Line<'_> {
-        let slot = (&raw const self.numbers[step]).cast_mut().cast();
-        // SAFETY: the slot is as wide as any element, and no pass writes to a number.
-        unsafe { Line::from_raw(slot, self.computed, len, 0) }
-    }
-
     fn run_tile<'t>(
-        &'t self,
+        &self,
         sheets: &[Sheet<'t>],
         corner: [usize; 2],
         shape @ [rows, columns]: [usize; 2],
-        Bench { stages, blocks, writing }: &mut Bench<'t>,
+        Bench { stages, numbers, blocks, writing }: &mut Bench<'t>,
     ) {
         let Self { isa, program, computed, .. } = *self;
         let (arrays, targets) = sheets.split_at(program.arrays.len());
-        let mut staged = |stage: usize, dtype: DType| {
-            // SAFETY: every use below writes the whole block.
-            unsafe { detached(stages[stage].blank(dtype, [1, rows * columns]).row(0)) }
-        };
+        let staged = |stage: usize, dtype: DType| retyped(stages[stage], dtype, rows * columns);
         for (step, action) in program.steps.iter().enumerate() {
             blocks[step] = match *action {
                 Action::Read(k) => {
@@ -202,14 +197,16 @@ impl<'p, 'a> Machine<'p, 'a> {
                         block
                     })
                 }
-                Action::Number(_) => self.number(step, rows * columns),
+                Action::Number(_) => {
+                    retyped(numbers.slice(step, 1), computed, 1).repeat_first(rows * columns)
+                }
                 _ => continue,
             };
         }
 
         let first_target = targets[0].block(corner, shape);
         let written = Cell::new(false);
-        let mut blank = |step: usize, dtype: DType| {
+        let blank = |step: usize, dtype: DType| {
             let direct = self.direct(step, first_target, dtype);
             written.set(direct.is_some());
             direct.unwrap_or_else(|| staged(arrays.len() + self.registers[step], dtype))
@@ -262,11 +259,18 @@ fn crosses(sheet: Sheet) -> bool {
     sheet.is_column_major() && sheet.strides()[0] != 0
 }
 
-/// A register's block, no longer tied to the borrow that made it, so that later steps can read it.
-///
-/// # Safety
-/// It may not be used once its register is gone, and must be written before it is read.
-unsafe fn detached<'t>(line: Line) -> Line<'t> {
-    // SAFETY: passed on from the caller.
-    unsafe { Line::from_raw(line.address(), line.dtype(), line.len(), line.stride()) }
+/// The start of some contiguous room, as `len` elements of another type.
+fn retyped(room: Line, dtype: DType, len: usize) -> Line {
+    assert!(room.stride() == 1 && len.strict_mul(dtype.size()) <= room.len() * room.dtype().size());
+    // SAFETY: these bytes are the room's own.
+    unsafe { Line::from_raw(room.address(), dtype, len, 1) }
+}
+
+/// Ends a task that wrote past the cache, even if it panics.
+struct Fence;
+
+impl Drop for Fence {
+    fn drop(&mut self) {
+        cache::fence();
+    }
 }

@@ -68,7 +68,6 @@ impl Link {
     }
 }
 
-/// Its methods need every link's block to hold as many `F`s as the last, with stride 0 or 1.
 #[derive(Clone, Copy)]
 struct Strand<'s, 'a> {
     links: &'s [Link],
@@ -76,6 +75,9 @@ struct Strand<'s, 'a> {
 }
 
 impl Strand<'_, '_> {
+    /// # Safety
+    /// Every link's block must hold as many `F`s as `z`, the last, with stride 1, or else stride 0
+    /// if it is only read. The fence is as for [`run`].
     #[inline(always)]
     unsafe fn run<S: Cpu, F: Float>(self, simd: S, z: Line, mut traffic: Traffic) {
         let (n, lanes) = (z.len(), Lanes::<S, F>::LEN);
@@ -103,6 +105,10 @@ impl Strand<'_, '_> {
     }
 
     /// Does all links for `N` vectors of `count` elements from `at` on.
+    ///
+    /// # Safety
+    /// As for [`Self::run`], and the blocks must hold those elements. With [`Traffic::PastCache`]
+    /// the vectors must be whole, and aligned in the last block.
     #[inline(always)]
     unsafe fn advance<S: Cpu, F: Float, const N: usize>(
         self,
@@ -162,11 +168,12 @@ struct Window<'a, S> {
 }
 
 impl<'a, S: Cpu> Window<'a, S> {
-    /// The block with a constant type and stride, which leave nothing to compute.
+    /// The block's distinct slots, with a constant type and stride, which leave nothing to compute.
     #[inline(always)]
     fn run<F: Float>(self) -> Run<'a, F> {
-        // SAFETY: these are the block's own slots. If it repeats one, only the first is read.
-        unsafe { Line::from_raw(self.block.address(), F::DTYPE, self.block.len(), 1) }.run()
+        let len = if self.block.stride() == 0 { 1 } else { self.block.len() };
+        // SAFETY: the block is not empty, and is contiguous unless it repeats one slot.
+        unsafe { Line::from_raw(self.block.address(), F::DTYPE, len, 1) }.run()
     }
 
     #[inline(always)]

@@ -73,6 +73,9 @@ public final class NativeVectors {
       float[] z,
       int zAt) {
     checkFromIndexSize(zAt, n, z.length);
+    if (routine == Update.SDCA) {
+      refuseOneArray(y, z);
+    }
     update(
         routine.ordinal(),
         n,
@@ -102,6 +105,13 @@ public final class NativeVectors {
       }
     }
     return reduceShort(routine.ordinal(), n, centre, x, xAt, other, yAt);
+  }
+
+  /** A JVM may lend out copies of arrays, and would then lose the writes to one of two. */
+  private static void refuseOneArray(float[] v, float[] w) {
+    if (v == w) {
+      throw new IllegalArgumentException("sdcaL1Update: v and w must be different arrays");
+    }
   }
 
   private static float[] unlessSame(int n, float[] array, int at, float[] other, int otherAt) {
@@ -144,6 +154,7 @@ public final class NativeVectors {
     checkFromIndexSize(at, n, Math.min(values.length, indices.length));
     checkFromIndexSize(vAt, length, v.length);
     checkFromIndexSize(wAt, length, w.length);
+    refuseOneArray(v, w);
     scatter(n, p, threshold, values, indices, at, v, vAt, w, wAt, length);
   }
 
