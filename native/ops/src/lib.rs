@@ -13,6 +13,7 @@
 mod align;
 mod arranged;
 mod assign;
+mod blend;
 mod compare;
 mod condition;
 pub mod custom;

@@ -1,10 +1,11 @@
 //! Ops that apply one of ND4J's conditions to each element.
 
-use nd4j_array::{Bool, DType, Line, Result, Run, Scalar, View, with_type};
+use nd4j_array::{Bool, DType, Result, Run, View};
 use nd4j_kernels::Isa;
 use nd4j_kernels::convert::convert_line;
 
 use crate::align::{Pairing, for_each};
+use crate::blend::blend;
 use crate::condition::{Condition, Mode};
 use crate::offload::Work;
 use crate::stage::{BLOCK, Stage, blocks};
@@ -71,17 +72,8 @@ pub fn select(isa: Isa, test: Test, tested: Tested, x: &View, y: &View, z: &View
             let flags = &mut flags[..z.len()];
             condition.mark(isa, if tested == Tested::X { x } else { y }, flags);
             let (kept, taken) = (for_x.copy(isa, x, z.dtype()), for_y.copy(isa, y, z.dtype()));
-            with_type!(z.dtype(), T => blend::<<T as Scalar>::Bits>(flags, kept, taken));
+            blend(isa, [Run::of(flags).into(), taken, kept], kept);
             convert_line(isa, kept, z);
         }
     })
-}
-
-fn blend<T: nd4j_array::Plain>(flags: &[Bool], kept: Line, taken: Line) {
-    let (kept, taken) = (kept.run::<T>(), taken.run::<T>());
-    assert!(kept.is_contiguous() && taken.is_contiguous());
-    assert!(kept.len() == flags.len() && taken.len() == flags.len());
-    for (i, flag) in flags.iter().enumerate() {
-        kept.set(i, std::hint::select_unpredictable(flag.0 != 0, taken.get(i), kept.get(i)));
-    }
 }

@@ -8,7 +8,6 @@
 //! A chain computes in `f64` if an operand is DOUBLE or an integer of 32 bits or more, and
 //! otherwise in `f32`. A comparison counts as 0 or 1 in arithmetic.
 
-mod blend;
 mod cache;
 mod encoded;
 mod expr;

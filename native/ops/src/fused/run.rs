@@ -9,12 +9,12 @@ use nd4j_kernels::rearrange::convert_sheet;
 use nd4j_kernels::{Isa, threads};
 
 use super::Expr;
-use super::blend::blend;
 use super::cache::{self, Traffic};
 use super::offer::offer_or;
 use super::program::{Action, Program};
 use super::schedule::{Pass, schedule};
 use super::strand::{self, Move};
+use crate::blend::blend;
 use crate::copied;
 use crate::custom::arguments::mismatch;
 use crate::stage::{BLOCK, Stage, tiles};

@@ -9,9 +9,11 @@ use nd4j_kernels::{Isa, dispatch};
 const CHUNK: usize = 32;
 
 /// z = `yes` where a flag is set, else `no`. All have one length and the flags and z are contiguous.
-/// The values have 4 or 8 bytes and stride 0 or 1, and each is z or apart from it.
-pub(super) fn blend(isa: Isa, [flags, yes, no]: [Line; 3], z: Line) {
+/// The values have z's width and stride 0 or 1, and each is z or apart from it.
+pub(crate) fn blend(isa: Isa, [flags, yes, no]: [Line; 3], z: Line) {
     match z.dtype().size() {
+        1 => dispatch!(isa, _simd => choose::<u8>(flags.run(), [yes.run(), no.run()], z.run())),
+        2 => dispatch!(isa, _simd => choose::<u16>(flags.run(), [yes.run(), no.run()], z.run())),
         4 => dispatch!(isa, _simd => choose::<u32>(flags.run(), [yes.run(), no.run()], z.run())),
         _ => dispatch!(isa, _simd => choose::<u64>(flags.run(), [yes.run(), no.run()], z.run())),
     }
