@@ -13,7 +13,7 @@ else
 endif
 RUN := $(GRADLE) --console=plain
 
-.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-asan test-neon test-avx512 ops-page ptx stand-in format lock clean
+.PHONY: demo poisson test spark dist install release test-release bench speed-up chart test-asan test-neon test-avx512 ops-page ptx stand-in gpu-bundle format lock clean
 
 demo: $(FETCH)
 	@$(RUN) --quiet :digits:run
@@ -69,6 +69,9 @@ ptx: $(FETCH)
 
 stand-in: $(FETCH)
 	$(RUN) standIn
+
+gpu-bundle: $(FETCH)
+	$(RUN) :bundle:gpuBundle
 
 format: $(FETCH)
 	$(RUN) cargoFormat spotlessApply pythonFormat standInFormat
