@@ -23,6 +23,9 @@ class SoakTest {
   private static final int STEPS_IN_A_ROUND = 400;
   private static final long SETTLING_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+  /** On a busy machine, a minute may not see this many. */
+  private static final int SETTLING_ROUNDS = 10;
+
   static final class Program {
     /** Each round has new threads, so whatever a dead one keeps would show as growth. */
     private static final Executor NEW_THREADS = work -> new Thread(work).start();
@@ -34,7 +37,7 @@ class SoakTest {
       long rounds = 0;
       long settled = 0;
       do {
-        boolean settling = System.nanoTime() - start < SETTLING_NANOS;
+        boolean settling = rounds < SETTLING_ROUNDS || System.nanoTime() - start < SETTLING_NANOS;
         CompletableFuture<?>[] threads = new CompletableFuture<?>[THREADS];
         for (int i = 0; i < THREADS; i++) {
           Mixer mixer = new Mixer((Long.getLong(SEED) << 32) + rounds * THREADS + i, shelf);
@@ -47,7 +50,7 @@ class SoakTest {
 
       long peak = Resident.peak();
       System.out.printf(
-          "%d steps: at most %d MB resident in the first minute, and %d MB in all%n",
+          "%d steps: at most %d MB resident at first, and %d MB in all%n",
           rounds * THREADS * STEPS_IN_A_ROUND, settled >> 20, peak >> 20);
       assertTrue(peak <= 1.1 * settled, "resident memory grew");
     }
