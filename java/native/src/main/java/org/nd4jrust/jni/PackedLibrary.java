@@ -65,19 +65,26 @@ final class PackedLibrary {
   }
 
   InputStream open() throws IOException {
-    return resource.openStream();
+    return connect().getInputStream();
+  }
+
+  /** The JVM's own cache would hold the jar open for good, and outlast a redeployment. */
+  private URLConnection connect() throws IOException {
+    URLConnection connection = resource.openConnection();
+    connection.setUseCaches(false);
+    return connection;
   }
 
   /** Tells this build from others, and from a damaged copy. A jar's index has it ready. */
   String fingerprint() throws IOException {
-    URLConnection connection = resource.openConnection();
-    if (connection instanceof JarURLConnection) {
-      JarEntry entry = ((JarURLConnection) connection).getJarEntry();
-      if (entry != null && entry.getSize() >= 0 && entry.getCrc() >= 0) {
-        return fingerprint(entry.getSize(), entry.getCrc());
-      }
-    }
+    URLConnection connection = connect();
     try (InputStream bytes = connection.getInputStream()) {
+      if (connection instanceof JarURLConnection) {
+        JarEntry entry = ((JarURLConnection) connection).getJarEntry();
+        if (entry != null && entry.getSize() >= 0 && entry.getCrc() >= 0) {
+          return fingerprint(entry.getSize(), entry.getCrc());
+        }
+      }
       return fingerprint(bytes);
     }
   }
