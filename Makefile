@@ -22,7 +22,7 @@ poisson: $(FETCH)
 	@$(RUN) --quiet :poisson:run
 
 test: $(FETCH)
-	$(RUN) check
+	$(RUN) --parallel --max-workers=2 check
 
 spark: $(FETCH)
 	@$(RUN) --quiet :spark:cluster
