@@ -1,6 +1,4 @@
 //! `NativeTransfer`: copies between runs of native memory and Java's primitive arrays.
-//!
-//! They never run on a GPU, because a program may read their targets through a plain pointer.
 
 use jni::EnvUnowned;
 use jni::sys::{jarray, jboolean};
@@ -60,7 +58,7 @@ entry! {
             let (x, z) = unsafe { (region(x, x_capacity, x_type), region(z, z_capacity, z_type)) };
             let source = line(x, x_offset, len, x_increment).map_err(|error| error.about("source"))?;
             let target = line(z, z_offset, len, z_increment).map_err(|error| error.about("target"))?;
-            offload::on_host("copying a buffer", &[&source], &[&target], || nd4j_ops::assign(isa(), &source, &target))
+            nd4j_ops::assign(isa(), &source, &target)
         });
     }
 }
@@ -71,6 +69,7 @@ entry! {
             // SAFETY: Java keeps the buffer alive during the call.
             let target = unsafe { region(z, len, DType::from_code(z_type)?) };
             let (value, target) = (number(value, is_integer), line(target, 0, len, 1)?);
+            // The allocator clears memory with this, for users that may be on the host.
             offload::on_host("filling a buffer", &[], &[&target], || nd4j_ops::fill(isa(), value, &target))
         });
     }

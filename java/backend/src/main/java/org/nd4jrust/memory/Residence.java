@@ -74,10 +74,15 @@ public final class Residence {
     }
   }
 
-  /** Brings a span's values to the host, which may use them until the next op on them. */
-  static void visit(Span span) {
-    if (ON_GPU && span.length > 0) {
-      NativeCuda.conceal(NativeCuda.expose(span.address, span.bytes()));
+  /** Keeps a span's values on the host during an action, and leaves them there. */
+  static void whileOnHost(Span span, Runnable action) {
+    long handle = ON_GPU && span.length > 0 ? NativeCuda.expose(span.address, span.bytes()) : 0;
+    try {
+      action.run();
+    } finally {
+      if (handle != 0) {
+        NativeCuda.conceal(handle);
+      }
     }
   }
 }

@@ -131,7 +131,7 @@ public final class Span extends Lease {
 
   /** The address, for a program to use until the next op on these elements. */
   public long addressOnHost() {
-    Residence.visit(this);
+    Residence.whileOnHost(this, () -> {});
     return address;
   }
 
@@ -280,7 +280,17 @@ public final class Span extends Lease {
 
   /** Converts all of {@code source} into the start of this span. */
   public void copy(Span source) {
-    copy(source.length, 0, 1, source, 0, 1);
+    if (Residence.ON_GPU && (isForeign() || source.isForeign())) {
+      Residence.whileOnHost(
+          this, () -> Residence.whileOnHost(source, () -> copy(source.length, 0, 1, source, 0, 1)));
+    } else {
+      copy(source.length, 0, 1, source, 0, 1);
+    }
+  }
+
+  /** Whether it came from a pointer, which may lead into our own blocks and bypass every op. */
+  private boolean isForeign() {
+    return block == null || block.chunk == null;
   }
 
   /** Converts all of a Java primitive array into the start of this span. */

@@ -290,7 +290,7 @@ class DeviceCallsTest {
     ops.destroyEvent(event);
   }
 
-  /** It has a GPU of 16 MB, and can pin 4 GB. */
+  /** It has a GPU of 16 MB, and can pin 64 MB. */
   static final class RunsShort {
     public static void main(String[] arguments) {
       NativeOps ops = nativeOps();
@@ -307,7 +307,7 @@ class DeviceCallsTest {
       ops.mallocDevice(free, 0, 0);
 
       for (int round = 0; round < 8; round++) {
-        ops.freeHost(ops.mallocHost(1 << 30, 0));
+        ops.freeHost(ops.mallocHost(32 << 20, 0));
       }
     }
   }
