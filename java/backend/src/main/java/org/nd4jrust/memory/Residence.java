@@ -1,5 +1,6 @@
 package org.nd4jrust.memory;
 
+import java.lang.ref.Reference;
 import org.nd4jrust.jni.NativeCuda;
 
 /**
@@ -74,8 +75,8 @@ public final class Residence {
     }
   }
 
-  /** Keeps a span's values on the host during an action, and leaves them there. */
-  static void whileOnHost(Span span, Runnable action) {
+  /** Keeps a span mapped and its values on the host during an action, and leaves them there. */
+  public static void whileOnHost(Span span, Runnable action) {
     long handle = ON_GPU && span.length > 0 ? NativeCuda.expose(span.address, span.bytes()) : 0;
     try {
       action.run();
@@ -83,6 +84,7 @@ public final class Residence {
       if (handle != 0) {
         NativeCuda.conceal(handle);
       }
+      Reference.reachabilityFence(span);
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.nd4jrust.nativeops;
 
-import java.lang.ref.Reference;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4jrust.jni.NativeCuda;
 import org.nd4jrust.jni.NativeDevices;
@@ -139,30 +138,17 @@ public abstract class CudaOps extends HostOps {
     Runnable copy =
         () ->
             NativeDevices.copy(to.address, from.address, bytes, flags, getDevice(), handle, waits);
-    whileOnHost(to, () -> whileOnHost(from, copy));
+    // A bare address may point into an array whose current values are on the GPU.
+    Residence.whileOnHost(to, () -> Residence.whileOnHost(from, copy));
     return SUCCESS;
   }
 
   private int fill(Pointer target, int value, long bytes, Pointer stream, boolean waits) {
     Span to = firstBytes(target, bytes, "memset: the target");
     long handle = addressOf(stream);
-    whileOnHost(to, () -> NativeDevices.fill(to.address, value, bytes, getDevice(), handle, waits));
+    Residence.whileOnHost(
+        to, () -> NativeDevices.fill(to.address, value, bytes, getDevice(), handle, waits));
     return SUCCESS;
-  }
-
-  /** A bare address may point into an array whose current values are on the GPU. */
-  private static void whileOnHost(Span bytes, Runnable use) {
-    if (bytes.length == 0) {
-      use.run();
-      return;
-    }
-    long exposure = NativeCuda.expose(bytes.address, bytes.length);
-    try {
-      use.run();
-    } finally {
-      NativeCuda.conceal(exposure);
-      Reference.reachabilityFence(bytes);
-    }
   }
 
   @Override
