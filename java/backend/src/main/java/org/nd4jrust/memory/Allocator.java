@@ -151,6 +151,8 @@ public final class Allocator {
   /** Takes back every block that is unreachable, because a GPU has no room for another copy. */
   synchronized void collectNow() {
     collect();
+    // The GPU tries only once more, and references can be late on a busy machine.
+    collect();
   }
 
   private void makeRoom(long size) {
