@@ -26,7 +26,7 @@ public final class LinalgCalls {
     Operand y = new Operand(b, routine.label, "the right factor");
     Operand z = new Operand(c, routine.label, "the result");
     boolean watched = !Shortcuts.allowed();
-    if (watched && routine != Routine.GER) {
+    if (watched && isLikeTheOp(routine, a, b, c)) {
       multiplyAsOp(options, alpha, a, b, beta, c);
       return;
     }
@@ -68,10 +68,19 @@ public final class LinalgCalls {
     report(!vectors, c, a, b, c);
   }
 
-  /** Anything but a vector is left for the op to refuse. */
+  /** The op has no outer product, and would take matrices where {@code gemv} refuses them. */
+  private static boolean isLikeTheOp(Routine routine, INDArray a, INDArray b, INDArray c) {
+    return routine == Routine.GEMV
+        ? a.rank() == 2 && isVector(b) && isVector(c)
+        : routine != Routine.GER;
+  }
+
+  private static boolean isVector(INDArray array) {
+    return Arrays.stream(array.shape()).filter(size -> size != 1).count() <= 1;
+  }
+
   private static INDArray flat(INDArray array) {
-    boolean isVector = Arrays.stream(array.shape()).filter(size -> size != 1).count() <= 1;
-    return isVector ? array.reshape(array.length()) : array;
+    return isVector(array) ? array.reshape(array.length()) : array;
   }
 
   /** A BLAS routine, which writes to {@code output}: one of the arrays, of which A is the first. */

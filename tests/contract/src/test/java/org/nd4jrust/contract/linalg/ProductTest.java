@@ -235,6 +235,8 @@ class ProductTest {
       assertHolds(row.mmul(row.slice(0)), 2);
       blas.gemv('c', 'N', 1, a, row, 0, y);
       assertHolds(y, -1, -1);
+      assertRefused(
+          IllegalArgumentException.class, () -> blas.gemv('c', 'N', 1, a, a, 0, a.dup()), "gemv");
       Class<ND4JOpProfilerException> panic = ND4JOpProfilerException.class;
       assertRefused(panic, () -> blas.gemv('c', 'N', 1, a, nans, 0, y), "NaN");
       assertRefused(panic, () -> blas.symv('c', 'U', 1, a, nans, 0, y), "NaN");
