@@ -52,16 +52,12 @@ public abstract class HostOps implements NativeOps {
 
   @Override
   public void setElementThreshold(int value) {
-    if (value > 0) {
-      Nd4j.getEnvironment().setElementwiseThreshold(value);
-    }
+    Nd4j.getExecutioner().setElementsThreshold(value);
   }
 
   @Override
   public void setTADThreshold(int value) {
-    if (value > 0) {
-      Nd4j.getEnvironment().setTadThreshold(value);
-    }
+    Nd4j.getExecutioner().setTadThreshold(value);
   }
 
   @Override

@@ -201,6 +201,21 @@ public final class RustExecutioner extends DefaultOpExecutioner {
     Shortcuts.setLogging(isDebug() || isVerbose());
   }
 
+  /** As on other backends, a value that is not positive changes nothing. */
+  @Override
+  public void setElementsThreshold(int value) {
+    if (value > 0) {
+      Nd4j.getEnvironment().setElementwiseThreshold(value);
+    }
+  }
+
+  @Override
+  public void setTadThreshold(int value) {
+    if (value > 0) {
+      Nd4j.getEnvironment().setTadThreshold(value);
+    }
+  }
+
   @Override
   public void scatterUpdate(
       ScatterUpdate.UpdateOp op, INDArray array, INDArray indices, INDArray updates, int[] axes) {

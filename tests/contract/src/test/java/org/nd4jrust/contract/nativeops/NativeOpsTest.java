@@ -63,6 +63,10 @@ class NativeOpsTest {
     ops.setTADThreshold(0);
     assertEquals(777, environment.elementwiseThreshold());
     assertEquals(9, environment.tadThreshold());
+    Nd4j.getExecutioner().setElementsThreshold(778);
+    Nd4j.getExecutioner().setTadThreshold(10);
+    assertEquals(778, environment.elementwiseThreshold());
+    assertEquals(10, environment.tadThreshold());
   }
 
   @Test
