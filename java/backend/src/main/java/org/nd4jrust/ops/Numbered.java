@@ -3,6 +3,7 @@ package org.nd4jrust.ops;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4jrust.array.Layout;
 
 /**
  * The operands of an op that ND4J calls by number, as {@link Request} has those of a named one.
@@ -33,6 +34,11 @@ public final class Numbered {
     } else {
       context.setOutputArray(0, z);
     }
+  }
+
+  /** Whether this is the layout of {@code Nd4j.empty}, whose shape alone would make a scalar. */
+  public static boolean isShapeless(Layout layout) {
+    return layout.rank() == 0 && layout.length == 0;
   }
 
   /** One of an op's extra arguments, or 0. Each op has only as many as it reads. */

@@ -73,7 +73,7 @@ public final class ElementwiseOps {
       return z;
     }
     Object[] constants =
-        op instanceof Stabilize ? new Object[] {StabilizeFactor.of(op)} : op.extraArgs();
+        op instanceof Stabilize ? new Object[] {stabilizeFactor(op)} : op.extraArgs();
     return Formulas.of(op.opName())
         .apply(
             x,
@@ -97,7 +97,10 @@ public final class ElementwiseOps {
       Layout layout = RustArray.of(x, op.opName(), "x").layout();
       DataType type = resultType(op, context, x);
       boolean likeX = op instanceof ScalarOp && type != DataType.BOOL;
-      z = RustArray.uninitialized(layout.dense(type, likeX ? layout.order : Nd4j.order()));
+      z =
+          Numbered.isShapeless(layout)
+              ? Nd4j.empty(type)
+              : RustArray.uninitialized(layout.dense(type, likeX ? layout.order : Nd4j.order()));
       Numbered.setZ(op, context, z);
     }
     return z;
@@ -133,15 +136,13 @@ public final class ElementwiseOps {
   }
 
   /** {@code Stabilize} keeps its factor to itself, and leaves it out of its arguments. */
-  private static final class StabilizeFactor {
-    static double of(Op op) {
-      try {
-        Field field = Stabilize.class.getDeclaredField("k");
-        field.setAccessible(true);
-        return field.getDouble(op);
-      } catch (ReflectiveOperationException cause) {
-        throw new IllegalStateException("stabilize: cannot read the factor", cause);
-      }
+  private static double stabilizeFactor(Op op) {
+    try {
+      Field field = Stabilize.class.getDeclaredField("k");
+      field.setAccessible(true);
+      return field.getDouble(op);
+    } catch (ReflectiveOperationException cause) {
+      throw new IllegalStateException("stabilize: cannot read the factor", cause);
     }
   }
 }

@@ -42,13 +42,18 @@ public final class Reductions {
     boolean allPairs = paired && ((BaseReduce3Op) op).isComplex();
 
     DataType type = resultType(op, layout.type);
-    Layout expected =
-        allPairs
-            ? pairs(layout, RustArray.of(y, reduction.label, "y").layout(), axes, type)
-            : Axes.reduced(layout, axes, keepsDims(op), type);
+    boolean staysEmpty = axes == Axes.NONE && !allPairs && Numbered.isShapeless(layout);
+    Layout expected;
+    if (staysEmpty) {
+      expected = Layout.dense(type, new long[] {0}, 'c');
+    } else if (allPairs) {
+      expected = pairs(layout, RustArray.of(y, reduction.label, "y").layout(), axes, type);
+    } else {
+      expected = Axes.reduced(layout, axes, keepsDims(op), type);
+    }
     boolean allocates = z == null || z == x;
     if (allocates) {
-      z = RustArray.uninitialized(expected);
+      z = staysEmpty ? Nd4j.empty(type) : RustArray.uninitialized(expected);
     } else {
       check(reduction, z, expected, axes == Axes.NONE, isFloating(op));
     }

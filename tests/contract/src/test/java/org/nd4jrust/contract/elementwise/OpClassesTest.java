@@ -573,4 +573,12 @@ class OpClassesTest {
   private static double slope(DoubleUnaryOperator function, double x) {
     return (function.applyAsDouble(x + 1e-5) - function.applyAsDouble(x - 1e-5)) / 2e-5;
   }
+
+  @Test
+  void theEmptyArrayWithoutAShapeGivesAnother() {
+    INDArray none = Nd4j.empty(FLOAT);
+    assertEquals(none, Nd4j.exec(new ScalarAdd(none, null, null, 1)));
+    assertEquals(Nd4j.empty(BOOL), Nd4j.exec(new ScalarLessThan(none, null, 1)));
+    assertEquals(Nd4j.empty(BOOL), Nd4j.exec(new IsInf(none, null)));
+  }
 }

@@ -114,6 +114,9 @@ class ReductionRulesTest {
     assertHolds(Nd4j.empty(INT32).sum(), 0);
     assertHolds(Nd4j.exec(new Mean(none, 0)), NAN, NAN);
     assertTrue(Nd4j.empty(BOOL).all());
+    Sum overNoAxes = new Sum(Nd4j.empty(INT32));
+    overNoAxes.setEmptyReduce(true);
+    assertEquals(Nd4j.empty(INT32), Nd4j.exec(overNoAxes));
     assertFalse(none.any());
     assertShape(none.argMax(1), 0);
     assertRefused(ND4JIllegalStateException.class, () -> none.argMax(0), "[0, 2]");
