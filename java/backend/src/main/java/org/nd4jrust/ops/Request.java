@@ -5,9 +5,11 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.shade.guava.primitives.Booleans;
 import org.nd4j.shade.guava.primitives.Doubles;
 import org.nd4j.shade.guava.primitives.Longs;
+import org.nd4jrust.ops.custom.RustOpContext;
 
 /** The name, inputs and arguments of one call of a named op. */
 public final class Request {
@@ -29,8 +31,11 @@ public final class Request {
   /** ND4J's {@code dArgs}. */
   public final DataType[] types;
 
+  private final OpContext context;
+
   /** Reads the context if there is one, and otherwise the op. */
   public Request(CustomOp op, OpContext context) {
+    this.context = context;
     name = op.opName();
     boolean fromContext = context != null && context.numInputArguments() > 0;
     inputs = fromContext ? context.getInputArrays() : op.inputArguments();
@@ -47,6 +52,18 @@ public final class Request {
       throw refusal((index + 1) + " inputs are needed, but there are " + inputs.size());
     }
     return inputs.get(index);
+  }
+
+  /** Where a random op draws from. */
+  public Random random() {
+    return RustOpContext.randomOf(context);
+  }
+
+  /** Throws unless the caller gave as many outputs as the op has. */
+  public void expectOutputs(int needed, List<INDArray> given) {
+    if (needed != given.size()) {
+      throw refusal(needed + " outputs are needed, but there are " + given.size());
+    }
   }
 
   /** The exception for a bad argument. */

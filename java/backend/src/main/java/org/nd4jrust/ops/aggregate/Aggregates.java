@@ -8,6 +8,7 @@ import org.nd4j.linalg.api.ops.aggregates.Aggregate;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4jrust.array.Layout;
 import org.nd4jrust.array.Operand;
+import org.nd4jrust.ops.Unsupported;
 
 /** Runs {@code AggregateAxpy} and {@code AggregateGEMM}. */
 public final class Aggregates {
@@ -25,8 +26,8 @@ public final class Aggregates {
       } else if (aggregate.opNum() == GEMM) {
         calls.add(gemm(aggregate));
       } else {
-        throw new UnsupportedOperationException(
-            "nd4j-rust has no aggregate " + aggregate.name() + " of number " + aggregate.opNum());
+        throw Unsupported.operation(
+            "the aggregate " + aggregate.name() + " of number " + aggregate.opNum());
       }
     }
     calls.forEach(Runnable::run);

@@ -25,8 +25,9 @@ import org.nd4jrust.ops.OtherOp;
 import org.nd4jrust.ops.Request;
 
 /**
- * An op of libnd4j. It works on the arrays' own memory if they are dense and row-major. Others go
- * through copies, because many of its ops ignore strides.
+ * An op of libnd4j. It reads inputs where they lie if they are dense and row-major, and copies of
+ * the others, because many of its ops ignore strides. It writes to new arrays, because it may still
+ * refuse a call after it has begun.
  */
 final class BridgedOp implements OtherOp {
   private final NativeOps library;
@@ -88,9 +89,7 @@ final class BridgedOp implements OtherOp {
   public void run(Request request, List<INDArray> outputs) {
     List<INDArray> inputs = inputs(request);
     List<LongShapeDescriptor> shapes = shapes(request);
-    if (shapes.size() != outputs.size()) {
-      throw request.refusal(shapes.size() + " outputs are needed, but there are " + outputs.size());
-    }
+    request.expectOutputs(shapes.size(), outputs);
     List<INDArray> targets = new ArrayList<>();
     for (int i = 0; i < outputs.size(); i++) {
       targets.add(target(request, outputs.get(i), shapes.get(i)));
@@ -121,8 +120,8 @@ final class BridgedOp implements OtherOp {
       if (request.name.matches(".*(random|dropout).*")) {
         library.setRandomGeneratorStates(
             library.getGraphContextRandomGenerator(context),
-            Nd4j.getRandom().nextLong(),
-            Nd4j.getRandom().nextLong());
+            request.random().nextLong(),
+            request.random().nextLong());
       }
       check(request, library.execCustomOp2(null, descriptor.getHash(), context) == 0);
     } finally {
@@ -146,14 +145,14 @@ final class BridgedOp implements OtherOp {
     }
     List<INDArray> inputs = new ArrayList<>();
     for (INDArray input : request.inputs) {
-      inputs.add(isDense(request, input, "an input") ? input : input.dup('c'));
+      inputs.add(isDense(request, input) ? input : input.dup('c'));
     }
     return inputs;
   }
 
-  /** The output itself if libnd4j can write to it. Some of its ops expect to find zeros. */
+  /** Checks an output, and makes the array that stands in for it. Some ops expect to find zeros. */
   private static INDArray target(Request request, INDArray output, LongShapeDescriptor shape) {
-    boolean isDense = isDense(request, output, "an output");
+    new Operand(output, request.name, "an output").release();
     if (output.isS()) {
       throw request.refusal("an op that runs in nd4j-native cannot return strings");
     } else if (output.isEmpty() && shape.isEmpty()) {
@@ -164,17 +163,12 @@ final class BridgedOp implements OtherOp {
               "the output has shape %s, not %s",
               Arrays.toString(output.shape()), Arrays.toString(shape.getShape())));
     }
-    boolean isApart =
-        request.inputs.stream()
-            .noneMatch(input -> !input.isEmpty() && input.data().sameUnderlyingData(output.data()));
-    return isDense && isApart && output.dataType() == shape.dataType()
-        ? output.assign(0)
-        : Nd4j.create(shape.dataType(), shape.getShape(), 'c');
+    return Nd4j.create(shape.dataType(), shape.getShape(), 'c');
   }
 
   /** Also refuses an array that is closed, or not ours. */
-  private static boolean isDense(Request request, INDArray array, String argument) {
-    new Operand(array, request.name, argument).release();
+  private static boolean isDense(Request request, INDArray array) {
+    new Operand(array, request.name, "an input").release();
     return array.isEmpty() || array.ordering() == 'c' && array.elementWiseStride() == 1;
   }
 

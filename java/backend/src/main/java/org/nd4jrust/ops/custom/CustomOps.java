@@ -90,7 +90,7 @@ public final class CustomOps {
       for (INDArray output : outputs) {
         call.output(output);
       }
-      seeded(row, call).run();
+      seeded(row, request, call).run();
     }
     return outputs;
   }
@@ -103,7 +103,7 @@ public final class CustomOps {
       return run(request, outputs);
     }
     try (Call call = row.call()) {
-      return seeded(row, describe(request, call)).runAllocating();
+      return seeded(row, request, describe(request, call)).runAllocating();
     }
   }
 
@@ -133,9 +133,9 @@ public final class CustomOps {
     return call;
   }
 
-  private static Call seeded(NamedOp row, Call call) {
+  private static Call seeded(NamedOp row, Request request, Call call) {
     if (row.isRandom) {
-      RustRandom random = RustRandom.from(Nd4j.getRandom());
+      RustRandom random = RustRandom.from(request.random());
       call.random(random.rootState(), random.takePosition());
     }
     return call;

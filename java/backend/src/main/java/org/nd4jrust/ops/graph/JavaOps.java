@@ -27,7 +27,6 @@ public final class JavaOps {
           "check_numerics", new Copying(JavaOps::firstInput, JavaOps::checkFinite),
           "compat_string_split", new Copying(JavaOps::split, request -> {}),
           "create_view", new Copying(JavaOps::view, request -> {}),
-          "noop", new Nothing(),
           "print_affinity", new Copying(JavaOps::zero, JavaOps::printPlace),
           "print_variable", new Copying(JavaOps::zero, JavaOps::print));
 
@@ -91,6 +90,9 @@ public final class JavaOps {
   private static List<INDArray> split(Request request) {
     INDArray strings = text(request, 0).dup('c');
     Pattern delimiter = Pattern.compile(text(request, 1).getString(0), Pattern.LITERAL);
+    if (delimiter.pattern().isEmpty()) {
+      throw request.refusal("the delimiter is empty");
+    }
     List<Long> indices = new ArrayList<>();
     List<String> pieces = new ArrayList<>();
     for (long i = 0; i < strings.length(); i++) {
@@ -150,10 +152,7 @@ public final class JavaOps {
     @Override
     public void run(Request request, List<INDArray> outputs) {
       List<INDArray> values = results.apply(request);
-      if (values.size() != outputs.size()) {
-        throw request.refusal(
-            values.size() + " outputs are needed, but there are " + outputs.size());
-      }
+      request.expectOutputs(values.size(), outputs);
       for (int i = 0; i < values.size(); i++) {
         INDArray value = values.get(i);
         INDArray output = outputs.get(i);
@@ -170,16 +169,5 @@ public final class JavaOps {
         }
       }
     }
-  }
-
-  /** Leaves any outputs as they are. */
-  private static final class Nothing implements OtherOp {
-    @Override
-    public List<LongShapeDescriptor> shapes(Request request) {
-      return shapesOf(request.inputs);
-    }
-
-    @Override
-    public void run(Request request, List<INDArray> outputs) {}
   }
 }

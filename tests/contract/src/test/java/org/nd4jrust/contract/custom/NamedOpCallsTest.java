@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.nd4j.common.primitives.Pair;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOpDescriptor;
@@ -108,5 +109,21 @@ class NamedOpCallsTest {
     assertArrayEquals(
         new long[] {start, start + 3}, Nd4j.linspace(DataType.INT64, start, 2, 3).toLongVector());
     assertEquals(Nd4j.createFromArray(1, 4, 7), Nd4j.linspace(1, 7, 3, DataType.INT32));
+  }
+
+  @Test
+  void aContextWithGeneratorStatesHasItsOwnStream() {
+    DynamicCustomOp op = DynamicCustomOp.builder("random_exponential").build();
+    OpContext context = Nd4j.getExecutioner().buildContext();
+    context.setInputArray(0, Nd4j.createFromArray(8L));
+    context.setTArguments(1);
+    Nd4j.getRandom().setStates(5, 7);
+    INDArray expected = Nd4j.exec(op, context)[0].dup();
+
+    Nd4j.getRandom().setStates(1, 2);
+    context.setRngStates(5, 7);
+    assertEquals(expected, Nd4j.exec(op, context)[0]);
+    assertEquals(Pair.makePair(5L, 8L), context.getRngStates());
+    assertEquals(2, Nd4j.getRandom().nodeState());
   }
 }

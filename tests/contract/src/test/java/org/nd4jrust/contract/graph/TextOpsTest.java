@@ -32,6 +32,10 @@ class TextOpsTest {
         () -> run("compat_string_split", Nd4j.ones(2), Nd4j.scalar(".")),
         "compat_string_split",
         "input 0");
+    assertRefused(
+        IllegalArgumentException.class,
+        () -> run("compat_string_split", Nd4j.create("ab"), Nd4j.scalar("")),
+        "the delimiter is empty");
   }
 
   @ParameterizedTest

@@ -109,6 +109,7 @@ enum Together {
       DynamicCustomOp tooSmall = op(LACKED, matrix(), matrix());
       tooSmall.addOutputArgument(matrix(), Nd4j.scalar(0.0));
       assertThrows(IllegalArgumentException.class, () -> Nd4j.exec(tooSmall));
+      assertEquals(matrix(), tooSmall.getOutputArgument(0));
       INDArray closed = matrix().dup();
       closed.close();
       assertThrows(IllegalStateException.class, () -> Nd4j.exec(op(LACKED, closed, matrix())));
