@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -50,7 +49,7 @@ final class NativeLibrary {
     try {
       System.load(new File(file).getAbsolutePath());
     } catch (UnsatisfiedLinkError cause) {
-      throw failure("-Dnd4jrust.library=" + file + ": " + cause.getMessage(), List.of(cause));
+      throw failure("-Dnd4jrust.library=" + file + ": " + cause.getMessage(), cause);
     }
   }
 
@@ -61,7 +60,7 @@ final class NativeLibrary {
     List<String> places = chosen != null ? List.of(chosen) : List.of(temporary, personal);
 
     StringBuilder report = new StringBuilder();
-    List<Throwable> causes = new ArrayList<>();
+    Throwable first = null;
     for (String place : places) {
       try {
         if (chosen == null && place.equals(personal)) {
@@ -71,7 +70,7 @@ final class NativeLibrary {
         return;
       } catch (IOException | IllegalArgumentException | UnsatisfiedLinkError cause) {
         report.append("\n  ").append(place).append(": ").append(cause);
-        causes.add(cause);
+        first = first == null ? cause : first;
       }
     }
     throw failure(
@@ -81,7 +80,7 @@ final class NativeLibrary {
             + " -Dnd4jrust.library to an installed copy of "
             + packed.name
             + " from the nd4j-rust-native jar.",
-        causes);
+        first);
   }
 
   private static String personalCache() {
@@ -122,10 +121,10 @@ final class NativeLibrary {
     }
   }
 
-  private static UnsatisfiedLinkError failure(String source, List<Throwable> causes) {
+  private static UnsatisfiedLinkError failure(String source, Throwable cause) {
     UnsatisfiedLinkError error =
         new UnsatisfiedLinkError("nd4j-rust cannot load its library from " + source);
-    error.initCause(causes.get(0));
+    error.initCause(cause);
     return error;
   }
 }
