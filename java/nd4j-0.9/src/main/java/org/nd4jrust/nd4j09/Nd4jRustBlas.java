@@ -30,11 +30,12 @@ import org.nd4jrust.jni.NativeRuntime;
  */
 public class Nd4jRustBlas extends TypedLevel1 {
   /** An instance holds no state, so any will do. */
-  public Nd4jRustBlas() {}
+  public Nd4jRustBlas() {
+    NativeRuntime.requireVersion("nd4j-rust-0.9", NativeRuntime.VERSION);
+  }
 
   /** Makes ND4J use this class from now on, and returns the instance that it uses. */
   public static Nd4jRustBlas install() {
-    NativeRuntime.requireVersion("nd4j-rust-0.9", NativeRuntime.VERSION);
     Nd4jRustBlas blas = new Nd4jRustBlas();
     Wrapper.install(blas);
     return blas;

@@ -113,8 +113,8 @@ final class Operand {
     if (parent != null && parent != data) {
       return allocated(parent);
     }
-    // A deserialised view keeps its offset, but has only its own elements. JavaCPP's 0 is
-    // "unknown".
+    // A deserialised view keeps its offset, but has only its own elements.
+    // A capacity of 0 means that JavaCPP does not know it.
     long known = data.pointer().capacity();
     return Math.min(data.offset() + data.length(), known > 0 ? known : Long.MAX_VALUE);
   }
