@@ -1,10 +1,13 @@
 //! Finds the driver, and turns its results into errors.
 
 use std::ffi::{CStr, c_char, c_int};
+use std::mem::transmute;
 use std::ptr::{null, null_mut};
 
 use cudarc::driver::sys::{self, CUdevice_attribute, CUresult};
 use nd4j_array::{Error, ErrorKind, Result};
+
+use crate::symbols::{Code, SUCCESS, Symbol, symbol};
 
 /// What our PTX needs, as `cuDriverGetVersion` and the device's attributes give it.
 const LEAST_VERSION: c_int = 12_000;
@@ -15,27 +18,31 @@ const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
 /// Makes a call of the driver, and names it if it fails. The caller vouches for the arguments.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        $crate::driver::check(stringify!($function), cudarc::driver::sys::$function($($argument),*))
+        $crate::driver::check(
+            stringify!($function),
+            $crate::symbols::code_of!(driver::$function($($argument),*)),
+        )
     };
 }
 pub(crate) use call;
 
-pub fn check(function: &str, result: CUresult) -> Result<()> {
-    if result == CUresult::CUDA_SUCCESS {
+pub fn check(function: &str, code: Code) -> Result<()> {
+    /// cudarc's form takes only the codes that it knows.
+    type GetErrorString = unsafe extern "C" fn(Code, *mut *const c_char) -> Code;
+    if code == SUCCESS {
         return Ok(());
     }
     let mut text = null();
-    // SAFETY: the driver stores a static string, or nothing.
+    // SAFETY: that is the function's signature, and it stores a static string or nothing.
     let text = unsafe {
-        sys::cuGetErrorString(result, &mut text);
+        transmute::<Symbol, GetErrorString>(symbol!(driver::cuGetErrorString))(code, &mut text);
         if text.is_null() { c"no description" } else { CStr::from_ptr(text) }
     };
-    let is_exhausted = result == CUresult::CUDA_ERROR_OUT_OF_MEMORY;
+    let is_exhausted = code == CUresult::CUDA_ERROR_OUT_OF_MEMORY as Code;
     Err(Error::new(
         if is_exhausted { ErrorKind::Memory } else { ErrorKind::Device },
         format_args!(
-            "the NVIDIA driver's {function} failed with error {}: {}",
-            result as u32,
+            "the NVIDIA driver's {function} failed with error {code}: {}",
             text.to_string_lossy()
         ),
     ))

@@ -39,6 +39,7 @@ pub struct Settings {
 pub struct Gpu {
     settings: Settings,
     description: String,
+    /// The queue's own, kept outside the lock so that a wait holds up no other thread.
     stream: Stream,
     state: Mutex<State>,
 }

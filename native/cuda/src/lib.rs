@@ -5,7 +5,8 @@
 //! on the device when a kernel first needs it, and the `ledger` knows for every byte which of the
 //! two is current. Kernels run in order on one stream, and the host waits only when it needs values.
 //!
-//! - `driver`, `queue` and `modules` wrap the driver's calls. `pool` recycles device memory.
+//! - `driver`, `queue` and `modules` wrap the driver's calls, which `symbols` makes. `pool` recycles
+//!   device memory.
 //! - `places` and `ledger` keep the copies coherent, and `traffic` counts what that costs.
 //! - `gpu` decides where each task runs. `launch` has the host's side of each file in `kernels/`.
 //! - [`raw`] is apart from all that: it has the calls for a program that manages memory itself.
@@ -20,6 +21,7 @@ mod places;
 mod pool;
 mod queue;
 pub mod raw;
+mod symbols;
 mod traffic;
 
 pub use gpu::{Gpu, Settings};

@@ -5,7 +5,7 @@ use std::ptr::{from_ref, null_mut, without_provenance_mut};
 
 use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N, CUBLAS_OP_T};
 use cudarc::cublas::sys::cublasStatus_t::{
-    CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INTERNAL_ERROR, CUBLAS_STATUS_SUCCESS,
+    CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INTERNAL_ERROR,
 };
 use cudarc::cublas::sys::{self, cublasComputeType_t, cublasOperation_t, cudaDataType};
 use nd4j_array::{DType, Result};
@@ -13,6 +13,7 @@ use nd4j_array::{DType, Result};
 use super::product::{Matrix, Multiply};
 use crate::driver::unusable;
 use crate::queue::Stream;
+use crate::symbols::{Code, SUCCESS, code_of};
 
 pub struct Blas(sys::cublasHandle_t);
 
@@ -28,27 +29,26 @@ impl Blas {
         // SAFETY: each call is made only if the library, and then the handle, exists.
         let is_ready = unsafe {
             sys::is_culib_present()
-                && sys::cublasCreate_v2(&mut handle) == CUBLAS_STATUS_SUCCESS
-                && sys::cublasSetStream_v2(handle, stream.handle.cast()) == CUBLAS_STATUS_SUCCESS
-                && sys::cublasSetMathMode(handle, mode) == CUBLAS_STATUS_SUCCESS
+                && code_of!(cublas::cublasCreate_v2(&mut handle)) == SUCCESS
+                && code_of!(cublas::cublasSetStream_v2(handle, stream.handle.cast())) == SUCCESS
+                && code_of!(cublas::cublasSetMathMode(handle, mode)) == SUCCESS
         };
         is_ready.then_some(Self(handle))
     }
 
     /// Starts the product, or says that it cannot.
     pub(super) fn multiply(&self, dtype: DType, product: &Multiply) -> Result<bool> {
-        match self.start(dtype, product) {
-            Some(CUBLAS_STATUS_SUCCESS) => Ok(true),
-            // Part of the result may have been written, so it cannot be begun again.
-            Some(status @ (CUBLAS_STATUS_EXECUTION_FAILED | CUBLAS_STATUS_INTERNAL_ERROR)) => {
-                Err(unusable(format_args!("cuBLAS failed to run a product: {status:?}")))
-            }
-            // Such as BFLOAT16 on an older GPU, or no room for a workspace.
-            _ => Ok(false),
+        let code = self.start(dtype, product);
+        // After these, part of the result may have been written, so it cannot be begun again.
+        let faults = [CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INTERNAL_ERROR];
+        match faults.into_iter().find(|&fault| code == Some(fault as Code)) {
+            Some(fault) => Err(unusable(format_args!("cuBLAS failed to run a product: {fault:?}"))),
+            // It may have refused, as for BFLOAT16 on an older GPU, or with no room for a workspace.
+            None => Ok(code == Some(SUCCESS)),
         }
     }
 
-    fn start(&self, dtype: DType, product: &Multiply) -> Option<sys::cublasStatus_t> {
+    fn start(&self, dtype: DType, product: &Multiply) -> Option<Code> {
         let &Multiply { rows, columns, terms, count, a, b, c, alpha, beta, .. } = product;
         let size = |len: usize| i32::try_from(len).ok().filter(|&len| len > 0);
         let (m, n, k, count) = (size(rows)?, size(columns)?, size(terms)?, size(count)?);
@@ -83,15 +83,15 @@ impl Blas {
         #[rustfmt::skip]
         let status = unsafe {
             if count == 1 {
-                sys::cublasGemmEx(
+                code_of!(cublas::cublasGemmEx(
                     self.0, a_op, b_op, m, n, k, alpha, a, kind, lda, b, kind, ldb,
                     beta, c, kind, ldc, compute, algorithm,
-                )
+                ))
             } else {
-                sys::cublasGemmStridedBatchedEx(
+                code_of!(cublas::cublasGemmStridedBatchedEx(
                     self.0, a_op, b_op, m, n, k, alpha, a, kind, lda, a_step, b, kind, ldb, b_step,
                     beta, c, kind, ldc, c_step, count, compute, algorithm,
-                )
+                ))
             }
         };
         Some(status)

@@ -4,13 +4,14 @@
 use std::collections::BTreeMap;
 use std::ptr::null_mut;
 
+use cudarc::driver::sys::CU_MEMHOSTALLOC_PORTABLE;
 use cudarc::driver::sys::CUresult::{CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY};
-use cudarc::driver::sys::{self, CU_MEMHOSTALLOC_PORTABLE};
 use nd4j_array::{Error, ErrorKind, Result};
 
 use super::{Devices, StreamName, read, write};
 use crate::driver::{call, check};
 use crate::queue::{Address, Stream, host};
+use crate::symbols::{Code, code_of};
 
 /// Where an allocation is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,20 +83,21 @@ impl Devices {
         self.bind(device)?;
         let (mut pinned, mut address, size) = (null_mut(), 0, bytes.max(1));
         // SAFETY: each call only stores an address.
-        let (function, result) = unsafe {
+        let (function, code) = unsafe {
             if is_pinned {
-                ("cuMemHostAlloc", sys::cuMemHostAlloc(&mut pinned, size, CU_MEMHOSTALLOC_PORTABLE))
+                let flags = CU_MEMHOSTALLOC_PORTABLE;
+                ("cuMemHostAlloc", code_of!(driver::cuMemHostAlloc(&mut pinned, size, flags)))
             } else {
-                ("cuMemAlloc_v2", sys::cuMemAlloc_v2(&mut address, size))
+                ("cuMemAlloc_v2", code_of!(driver::cuMemAlloc_v2(&mut address, size)))
             }
         };
         // The size is the only value that can be invalid, by being too large.
-        if matches!(result, CUDA_ERROR_OUT_OF_MEMORY | CUDA_ERROR_INVALID_VALUE) {
+        if code == CUDA_ERROR_OUT_OF_MEMORY as Code || code == CUDA_ERROR_INVALID_VALUE as Code {
             let kind = if is_pinned { "pinned memory".into() } else { format!("device {device}") };
             let message = format!("cannot allocate {bytes} bytes of {kind}");
             return Err(Error::new(ErrorKind::Memory, message));
         }
-        check(function, result)?;
+        check(function, code)?;
         let (start, location) = if is_pinned {
             (pinned.expose_provenance(), Location::Pinned)
         } else {

@@ -10,13 +10,16 @@ mod streams;
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use cudarc::driver::sys::{self, CUresult};
+use cudarc::driver::sys::CUresult::{
+    CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
+};
 use nd4j_array::{ErrorKind, Result};
 
 pub use memory::Direction;
 pub use streams::StreamName;
 
 use crate::driver::{self, Card, Context, call, check};
+use crate::symbols::{Code, code_of};
 
 /// All devices of the driver, for any number of threads. A device is named by its ordinal.
 #[derive(Default)]
@@ -90,17 +93,17 @@ impl Devices {
             let peer = self.bind(peer)?.0;
             self.bind(device)?;
             // SAFETY: both contexts last as long as the process, and the flags must be zero.
-            let (function, result) = unsafe {
+            let (function, code) = unsafe {
                 if is_enabled {
-                    ("cuCtxEnablePeerAccess", sys::cuCtxEnablePeerAccess(peer, 0))
+                    ("cuCtxEnablePeerAccess", code_of!(driver::cuCtxEnablePeerAccess(peer, 0)))
                 } else {
-                    ("cuCtxDisablePeerAccess", sys::cuCtxDisablePeerAccess(peer))
+                    ("cuCtxDisablePeerAccess", code_of!(driver::cuCtxDisablePeerAccess(peer)))
                 }
             };
-            match result {
-                CUresult::CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED
-                | CUresult::CUDA_ERROR_PEER_ACCESS_NOT_ENABLED => {}
-                _ => check(function, result)?,
+            let was_so = code == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED as Code
+                || code == CUDA_ERROR_PEER_ACCESS_NOT_ENABLED as Code;
+            if !was_so {
+                check(function, code)?;
             }
         }
         Ok(())

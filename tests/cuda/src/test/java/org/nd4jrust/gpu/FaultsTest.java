@@ -56,6 +56,7 @@ class FaultsTest {
   @CsvSource({
     "DRIVER_VERSION, 11080, cuda, 'NVIDIA driver (libcuda.so.1) is too old: it has CUDA 11.8'",
     "INIT_RESULT, 100, cuda, 'the NVIDIA driver''s cuInit failed with error 100'",
+    "INIT_RESULT, 1000, cuda, 'cuInit failed with error 1000: no description'",
     "CAPABILITY, 70, cuda, 'has compute capability 7.0, and 7.5 is needed'",
     "DEVICES, 2, cuda:2, 'there is no device 2: the NVIDIA driver has 2'",
     "DEVICES, 2, gpu, 'nd4jrust.device must be cpu, cuda'",
