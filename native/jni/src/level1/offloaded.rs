@@ -32,6 +32,7 @@ pub fn run(
     let rounded =
         |scalar: f64| if x.dtype() == DType::F64 { scalar } else { f64::from(scalar as f32) };
     let (a, b) = (rounded(alpha), rounded(beta));
+    let combine = |combination| combine(combination, [x, y], writes_x);
     let done = match (routine, extra) {
         (Nrm2, _) => return total(Op::Norm2, x, x).map(Some),
         (Asum, _) => return total(Op::Norm1, x, x).map(Some),
@@ -47,11 +48,11 @@ pub fn run(
             apply(isa(), axpy, x, y, Pairing::RowMajor, y)
         }
         (Axpby, _) if a == 0.0 && b != 0.0 => scale(b, y),
-        (Axpby, _) => return combine(Combination::Axpby(a, b), x, y),
-        (Swap, _) => return combine(Combination::Swap, x, y),
-        (Rot, _) => return combine(Combination::Transform([a, -b, b, a]), x, y),
+        (Axpby, _) => return combine(Combination::Axpby(a, b)),
+        (Swap, _) => return combine(Combination::Swap),
+        (Rot, _) => return combine(Combination::Transform([a, -b, b, a])),
         (Rotm, Some(extra)) => match Modified(extra.read()).matrix() {
-            Some(matrix) => return combine(Combination::Transform(matrix), x, y),
+            Some(matrix) => return combine(Combination::Transform(matrix)),
             None => Ok(()),
         },
         (_, Some(extra)) => return complex(routine, [x, y], extra),
@@ -78,8 +79,7 @@ fn scale(alpha: f64, x: &View) -> Result<()> {
 }
 
 /// Operands that overlap, or that no strides give one shape, go through copies.
-fn combine(combination: Combination, x: &View, y: &View) -> Result<Option<f64>> {
-    let writes_x = !matches!(combination, Combination::Axpby(..));
+fn combine(combination: Combination, [x, y]: [&View; 2], writes_x: bool) -> Result<Option<f64>> {
     let offer = |x: &View, y: &View| {
         offload::offer(Work::Combine(combination), &[x, y], &[x, y][usize::from(!writes_x)..])
     };
