@@ -1,6 +1,6 @@
 //! The one reducer of the losses that take predictions, weights, labels and a reduction mode.
 
-use nd4j_array::{DType, Dims, Error, Result, View, broadcast_dims};
+use nd4j_array::{DType, Dims, Error, Result, Scratch, View, broadcast_dims};
 use nd4j_kernels::Isa;
 use nd4j_ops::custom::arguments::{computed, expect_shape, floating};
 use nd4j_ops::custom::{Call, Output, Plan, read_number, view_of};
@@ -97,13 +97,10 @@ impl<'a> Problem<'a> {
             }
         };
         let loss = describe(call)?;
-        let mut own = predictions.shape();
-        for (_, len) in own.iter_mut().enumerate().filter(|&(k, _)| loss.across.contains(k)) {
-            if *len == 0 {
-                return Err(Error::argument("the predictions are empty along an axis of the loss"));
-            }
-            *len = 1;
+        if loss.across.lengths(predictions).any(|len| len == 0) {
+            return Err(Error::argument("the predictions are empty along an axis of the loss"));
         }
+        let own = loss.shape_for(predictions);
         let fitted = loss.aligned(given, &own).and_then(|weights| {
             let shape = broadcast_dims(&own, &weights.shape())?;
             // Weights may repeat a loss only along the axes that it covers, and never per class.
@@ -175,8 +172,9 @@ impl<'a> Problem<'a> {
         if divisor == 0.0 {
             return targets.iter().try_for_each(|target| fill(isa, Number::Real(0.0), target));
         }
-        let shares = Expr::of(&self.weights).reduced(isa, Op::Sum, self.loss.across)?;
-        let shares = (Expr::of(&shares) / divisor).evaluated(isa, computed(self.dtype))?;
+        // What each loss counts for, with all the weights that repeat it.
+        let shares = Scratch::new(computed(self.dtype), &self.loss.shape_for(&self.weights))?;
+        (Expr::of(&self.weights) / divisor).sum_into(isa, shares.view())?;
         let by_weight = with_ones(&targets[1], &self.weights.shape());
         self.with_terms(&|Terms { losses, by_prediction, by_label }| {
             let [by_prediction, by_label] = [by_prediction, by_label].map(|slope| slope * &shares);
@@ -192,6 +190,12 @@ impl<'a> Problem<'a> {
 }
 
 impl Loss {
+    /// The shape of an array, with length one along the covered axes.
+    fn shape_for(&self, array: &View) -> Dims {
+        let lengths = array.shape().into_iter().enumerate();
+        lengths.map(|(k, len)| if self.across.contains(k) { 1 } else { len }).collect()
+    }
+
     /// The weights with the rank of the losses. They may be one number, or lack the covered axes.
     fn aligned<'a>(&self, weights: &View<'a>, losses: &[usize]) -> Option<View<'a>> {
         let rank = losses.len();

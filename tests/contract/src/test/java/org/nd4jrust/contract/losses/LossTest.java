@@ -90,6 +90,13 @@ class LossTest {
   }
 
   @Test
+  void narrowWeightsOfOneLossAreAddedInTheTypeOfThePredictions() {
+    INDArray ones = Nd4j.ones(DOUBLE, 1, 2);
+    INDArray slopes = named("cosine_distance_loss_grad", ones, row(1, 0x1p-30), ones, SUM, 1);
+    assertArrayEquals(new double[] {-1 - 0x1p-30, -1 - 0x1p-30}, doubles(slopes));
+  }
+
+  @Test
   void aMeanOfHalvesDoesNotOverflowOnTheWay() {
     INDArray errors = Nd4j.valueArrayOf(new long[] {100_000}, 3, FLOAT16);
     INDArray weight = Nd4j.scalar(FLOAT16, 1);
