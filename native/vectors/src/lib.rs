@@ -3,7 +3,7 @@
 //! [`update`], [`reduce`], [`matrix`] and [`sparse`] serve Java's arrays, where a whole call may
 //! take a few dozen nanoseconds. Java has loops of its own for short vectors, so every rounding here
 //! is part of a contract, which `docs/vector-math.md` states. [`NAMED`] has the same routines for
-//! any view of any floating type.
+//! any view of any floating type. [`complex_iamin`] completes the complex Level 1.
 
 mod access;
 mod complex;

@@ -8,13 +8,12 @@ use std::sync::OnceLock;
 
 use nd4j_array::{DType, Dims, Result, Scratch, Sheet, TASK_LEN, View};
 use nd4j_kernels::rearrange::convert_sheet;
+use nd4j_kernels::simd::MOST_LANES;
 use nd4j_kernels::{Isa, threads};
 use nd4j_linalg::Batch;
 use nd4j_ops::Arranged;
 use nd4j_ops::custom::zeroed;
 use nd4j_ops::reduce::AxisSet;
-
-use crate::vectors::MOST_LANES;
 
 /// Bounds the memory that totals take.
 const MOST_TASKS: usize = 64;

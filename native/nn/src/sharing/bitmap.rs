@@ -11,9 +11,8 @@ use nd4j_kernels::{Float, Isa, Real, dispatch, threads};
 use nd4j_ops::custom::{Call, Output, Plan, outputs, zeroed};
 use nd4j_ops::{Number, fill};
 
-use super::sparse::step;
 use super::{
-    HEADER, TASK, adding, deliver, header, message, on_line, threshold, updates, with_real,
+    HEADER, TASK, adding, deliver, header, message, on_line, step, threshold, updates, with_real,
 };
 
 const KIND: i32 = 1;

@@ -8,7 +8,7 @@ mod bitmap;
 mod sparse;
 
 use nd4j_array::{DType, Error, Line, Overlap, Result, View};
-use nd4j_kernels::Isa;
+use nd4j_kernels::{Isa, Real};
 use nd4j_ops::custom::{Call, CustomOp, Output, Plan, planned, read_all, view_of};
 use nd4j_ops::{assign, copied};
 
@@ -26,7 +26,7 @@ const TASK: usize = 1 << 16;
 /// Runs `$body` with `$T` as a floating type.
 macro_rules! with_real {
     ($dtype:expr, $T:ident => $body:expr) => {
-        with_real!(@arms $dtype, $T, $body; F16 half::f16, Bf16 half::bf16, F32 f32, F64 f64)
+        with_real!(@arms $dtype, $T, $body; F16 nd4j_array::f16, Bf16 nd4j_array::bf16, F32 f32, F64 f64)
     };
     (@arms $dtype:expr, $T:ident, $body:expr; $($variant:ident $ty:ty),*) => {
         match $dtype {
@@ -58,6 +58,12 @@ fn threshold(call: &Call) -> Result<f32> {
         value if value >= 0.0 && value.is_finite() => Ok(value),
         value => Err(Error::argument(format_args!("the threshold is {value}"))),
     }
+}
+
+/// The threshold as `T` holds it.
+#[inline]
+fn step<T: Real>(threshold: f32) -> T::Float {
+    T::from_f32(threshold).cast()
 }
 
 fn header(count: usize, elements: usize, threshold: f32, kind: i32) -> [i32; HEADER] {

@@ -7,7 +7,7 @@ use nd4j_ops::custom::{Call, Output, Plan, outputs, zeroed};
 use num_traits::Float as _;
 
 use super::{
-    HEADER, TASK, adding, deliver, header, message, on_line, threshold, updates, with_real,
+    HEADER, TASK, adding, deliver, header, message, on_line, step, threshold, updates, with_real,
 };
 
 const KIND: i32 = 0;
@@ -70,12 +70,6 @@ pub fn decode<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     )
 }
 
-/// The threshold as `T` holds it.
-#[inline]
-pub(super) fn step<T: Real>(threshold: f32) -> T::Float {
-    T::from_f32(threshold).cast()
-}
-
 fn count<T: Real>(values: Run<T>, threshold: f32) -> usize {
     assert!(values.is_contiguous());
     let step = step::<T>(threshold);
@@ -103,7 +97,7 @@ fn take<T: Real>(values: Run<T>, threshold: f32, list: &mut [i32]) -> usize {
     listed
 }
 
-/// Stock leaves zeros in the room that it does not need.
+/// `nd4j-native` leaves zeros in the room that it does not need.
 fn add<T: Real>(values: Run<T>, threshold: f32, list: &[i32]) {
     let step = step::<T>(threshold);
     for &word in list.iter().filter(|&&word| word != 0) {

@@ -10,11 +10,10 @@ use std::ptr::null_mut;
 use nd4j_array::{DType, Loop, Result, View};
 use nd4j_kernels::simd::lanes;
 use nd4j_kernels::{Isa, threads};
-use nd4j_ops::Number;
 use nd4j_ops::custom::zeroed;
 use nd4j_ops::fused::Expr;
+use nd4j_ops::{Number, fill};
 
-use super::dense::start_from;
 use super::loops::for_each;
 use super::patch::is_planar;
 use super::rules::{Divisor, Rule, Site, Sweep, Tap};
@@ -72,7 +71,8 @@ impl Filter<'_> {
     pub fn backward(&self, [x, dy]: [&View; 2], dx: &View, dw: Option<&View>) -> Result<()> {
         assert_eq!(dw.is_some(), self.weights.is_some());
         if dx.is_empty() || dy.is_empty() {
-            return dw.into_iter().chain([dx]).try_for_each(|sum| start_from(self.isa, None, sum));
+            let mut sums = dw.into_iter().chain([dx]);
+            return sums.try_for_each(|sum| fill(self.isa, Number::Integer(0), sum));
         }
         let ([x, dy, dx], isa) = (self.oriented([x, dy, dx]), self.isa);
         let job = Job::new(self, &dx)?;

@@ -232,7 +232,7 @@ pub fn weight_gradient(isa: Isa, window: &Window, [x, dy]: [&View; 2], dw: &View
     /// A slab must sum this many positions to repay its own copy of the weights.
     const SLAB_POSITIONS: usize = 512;
     if dw.is_empty() || dy.is_empty() {
-        return start_from(isa, None, dw);
+        return fill(isa, Number::Integer(0), dw);
     }
     let (dtype, [depth, height, width, inputs, outputs]) = (working_type(dw.dtype()), shape_of(dw));
     let (lanes, panel) = (lanes(isa, dtype), panel_width(isa, dtype));
@@ -305,7 +305,7 @@ fn cost(weights: &View, y: &View, x: &View) -> usize {
 }
 
 /// Sets a volume to a sum of no terms.
-pub fn start_from(isa: Isa, bias: Option<&View>, volume: &View) -> Result<()> {
+fn start_from(isa: Isa, bias: Option<&View>, volume: &View) -> Result<()> {
     match bias.and_then(|bias| bias.broadcast_to(&volume.shape())) {
         _ if volume.is_empty() => Ok(()),
         Some(bias) => assign(isa, &bias, volume),

@@ -6,10 +6,9 @@
 use nd4j_array::{DType, Result, Scratch, View};
 use nd4j_kernels::Isa;
 use nd4j_ops::fused::Expr;
-use nd4j_ops::{assign, copied};
+use nd4j_ops::{Number, assign, copied, fill};
 
 use super::channelwise::Filter;
-use super::dense::start_from;
 use super::rules::Rule;
 use super::settings::shape_of;
 use super::staging::{Staging, working_type};
@@ -40,7 +39,7 @@ pub fn backward(
 ) -> Result<()> {
     let multiplier = shape_of(weights)[4];
     if dy.is_empty() || x.is_empty() {
-        return [dx, dw].into_iter().try_for_each(|sum| start_from(isa, None, sum));
+        return [dx, dw].into_iter().try_for_each(|sum| fill(isa, Number::Integer(0), sum));
     }
     if multiplier == 1 {
         let (weights, dw) = (weights.index(4, 0), dw.index(4, 0));

@@ -7,6 +7,7 @@ use nd4j_kernels::Isa;
 use nd4j_ops::custom::Call;
 use nd4j_ops::custom::arguments::{expect_rank, length};
 use nd4j_ops::fused::Expr;
+use nd4j_ops::{Number, fill};
 
 use super::settings::{Format, Padding, Settings, shape_of};
 use super::window::{Shape, Window, output_shape};
@@ -160,7 +161,7 @@ impl<'a> Layer<'a> {
             Kind::Depthwise => depthwise::backward(isa, window, [x, weights, dy], [dx, &dw])?,
         }
         match db.and_then(as_vector) {
-            Some(db) if dy.is_empty() => dense::start_from(isa, None, &db),
+            Some(db) if dy.is_empty() => fill(isa, Number::Integer(0), &db),
             Some(db) => Expr::of(dy).sum_into(isa, &db),
             None => Ok(()),
         }

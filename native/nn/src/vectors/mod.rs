@@ -12,7 +12,7 @@ use nd4j_kernels::math::Lanes;
 use nd4j_kernels::simd::Cpu;
 
 pub(crate) use self::pass::{Pass, pass};
-pub use self::row::{MOST_LANES, Row, add_to, positions};
+pub use self::row::{Row, add_to, positions};
 
 /// Calls a generic kernel with the instruction set's token, and with `$dtype` as its last type.
 macro_rules! vectorised {

@@ -6,9 +6,6 @@ use nd4j_kernels::Float;
 use nd4j_kernels::math::{Flags, Lanes, Splat};
 use nd4j_kernels::simd::{Access, Contiguous, Cpu};
 
-/// The lanes of the widest vector. A row whose length is a multiple has no partial vector.
-pub const MOST_LANES: usize = 16;
-
 /// Adjacent elements.
 #[derive(Clone, Copy)]
 pub struct Row<'a, F>(Run<'a, F>);
