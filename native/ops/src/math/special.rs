@@ -4,7 +4,7 @@
 
 use std::f64::consts::PI;
 
-use libm::{erfc, exp, lgamma, log, log1p, pow, tan};
+use libm::{erfc, exp, expm1, lgamma, log, log1p, pow, tan};
 
 /// B₂, B₄, … B₁₆.
 const BERNOULLI: [f64; 8] = [
@@ -23,6 +23,8 @@ const FAR: f64 = 16.0;
 const MOST_TERMS: u32 = 10_000;
 /// Above this, the incomplete gamma functions take their uniform expansion.
 const LARGE_SHAPE: f64 = 1e5;
+/// Below this, P is so near 1 that Q would be lost in their difference.
+const SMALL_SHAPE: f64 = 0.1;
 
 /// By reflection, recurrence, and the series of §5.11.
 pub fn digamma(mut x: f64) -> f64 {
@@ -48,14 +50,19 @@ pub fn polygamma(n: f64, x: f64) -> f64 {
     } else if !(n > 0.0 && n.fract() == 0.0 && x > 0.0) {
         return f64::NAN;
     }
-    // Either factor of n! / xⁿ⁺¹ may overflow alone.
-    let magnitude = exp(lgamma(n + 1.0) - (n + 1.0) * log(x)) * zeta_over_first_term(n + 1.0, x);
+    // Any factor may leave the range alone.
+    let s = n + 1.0;
+    let magnitude = exp(lgamma(s) - s * log(x) + log(zeta_over_first_term(s, x)));
     if n % 2.0 == 0.0 { -magnitude } else { magnitude }
 }
 
 /// Hurwitz's: the sum of (q + k)⁻ˢ over k from 0, for s ≥ 1 and q > 0.
 pub fn zeta(s: f64, q: f64) -> f64 {
-    if s >= 1.0 && q > 0.0 { pow(q, -s) * zeta_over_first_term(s, q) } else { f64::NAN }
+    if !(s >= 1.0 && q > 0.0) {
+        return f64::NAN;
+    }
+    // For a large q, the first term underflows long before the sum does.
+    pow(q, 1.0 - s) * (zeta_over_first_term(s, q) / q)
 }
 
 /// Some terms, and Euler and Maclaurin's formula for the rest (§25.11).
@@ -74,7 +81,7 @@ fn zeta_over_first_term(s: f64, q: f64) -> f64 {
     1.0 + head + next * tail
 }
 
-/// The regularised incomplete gamma functions P and Q. The lesser is computed, so neither cancels.
+/// The regularised incomplete gamma functions P and Q. A small one is never a difference from 1.
 pub fn incomplete_gamma(a: f64, x: f64) -> [f64; 2] {
     if !(a > 0.0 && a.is_finite() && x >= 0.0) {
         return [f64::NAN; 2];
@@ -82,6 +89,8 @@ pub fn incomplete_gamma(a: f64, x: f64) -> [f64; 2] {
         return [1.0, 0.0];
     } else if a > LARGE_SHAPE {
         return incomplete_gamma_of_large_shape(a, x);
+    } else if a < SMALL_SHAPE && x < a + 1.0 {
+        return incomplete_gamma_of_small_shape(a, x);
     }
     let front = exp(a * log(x) - x - lgamma(a));
     if x < a + 1.0 {
@@ -98,6 +107,19 @@ pub fn incomplete_gamma(a: f64, x: f64) -> [f64; 2] {
             front / continued_fraction(x + 1.0 - a, |k| [k * (a - k), x + 1.0 - a + 2.0 * k]);
         [1.0 - upper, upper]
     }
+}
+
+/// Both from the logarithm of P, by the alternating series of §8.7. Twenty terms do for x up to 1.1.
+fn incomplete_gamma_of_small_shape(a: f64, x: f64) -> [f64; 2] {
+    let terms = (1..=20u32).map(f64::from).scan(1.0, |power: &mut f64, k| {
+        *power *= -x / k;
+        Some(*power / (a + k))
+    });
+    // The slope makes up for what 1 + a loses in rounding.
+    let next = 1.0 + a;
+    let log_factorial = lgamma(next) + (a - (next - 1.0)) * digamma(next);
+    let log_lower = a * log(x) - log_factorial + log1p(a * terms.sum::<f64>());
+    [exp(log_lower), -expm1(log_lower)]
 }
 
 /// The first term of Temme's expansion (§8.12).
@@ -129,7 +151,9 @@ pub fn incomplete_beta(a: f64, b: f64, x: f64) -> f64 {
         };
         front / a / continued_fraction(1.0, |k| [numerator(k), 1.0])
     };
-    if x < (a + 1.0) / (a + b + 2.0) { tail(a, b, x) } else { 1.0 - tail(b, a, 1.0 - x) }
+    let share =
+        if x < (a + 1.0) / (a + b + 2.0) { tail(a, b, x) } else { 1.0 - tail(b, a, 1.0 - x) };
+    share.clamp(0.0, 1.0)
 }
 
 /// `first + a₁ / (b₁ + a₂ / (b₂ + …))` by Lentz's method, or NaN if it does not settle.

@@ -1,6 +1,7 @@
 package org.nd4jrust.contract.math;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4jrust.contract.support.NamedOps.named;
 
@@ -72,6 +73,27 @@ class SpecialFunctionsTest {
     }
     assertEquals(0, at("igamma", a, 0));
     assertEquals(0.5, at("igammac", 1e300, 1e300));
+  }
+
+  /** As a vanishes, Q(a, x) / a tends to the exponential integral of x. */
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-14, 3e-16, 1e-20, 1e-300})
+  void tinyParametersGiveProbabilities(double a) {
+    assertClose(a * 0.5597735947761608, at("igammac", a, 0.5), 1e-12);
+    assertClose(a * 0.21938393439552029, at("igammac", a, 1), 1e-12);
+    assertEquals(1 - a * 0.5597735947761608, at("igamma", a, 0.5), 3e-16);
+    assertEquals(1, at("igammac", a, 0));
+    double share = at("betainc", 2, a, 0.9);
+    assertTrue(share >= 0 && share < 1e-12, "betainc is " + share);
+  }
+
+  /** Far out, the sum is its integral. */
+  @Test
+  void zetaAndPolygammaOutliveTheirFirstTerm() {
+    assertClose(1e-200, at("zeta", 2, 1e200), 1e-14);
+    assertClose(0.5e-240, at("zeta", 3, 1e120), 1e-14);
+    assertClose(1e-200, at("polygamma", 1, 1e200), 1e-12);
+    assertClose(-1e-240, at("polygamma", 2, 1e120), 1e-12);
   }
 
   @Test
