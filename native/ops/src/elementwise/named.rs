@@ -2,9 +2,9 @@
 
 use nd4j_array::{DType, Error, Result, View, broadcast_dims};
 
-use super::{Formula, Op, Pairing, apply, softmax};
+use super::{Formula, Op, Pairing, apply, apply_with_number, softmax};
 use crate::custom::{Call, CustomOp, Output, like_first_input, outputs, read_number};
-use crate::formula;
+use crate::{Number, formula};
 
 /// `op!(name => formula, fields of Op)`. The fields may use `call`, if it is named.
 macro_rules! op {
@@ -55,7 +55,7 @@ pub(crate) const NAMED: &[CustomOp] = &[
     op!("log1p"),
     op!("elu", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
     op!("elu_bp", |call| constants: [call.real(0).unwrap_or(1.0), 0.0]),
-    op!("clipbyvalue" => "clip", |call| constants: limits(call)?),
+    CustomOp { name: "clipbyvalue", shapes: like_first_input, run: clip },
     op!("axpy", |call| constants: [alpha(call)?, 0.0]),
     CustomOp {
         name: "softmax",
@@ -110,15 +110,26 @@ fn run(call: &Call, op: Op, given: &[View]) -> Result<()> {
     apply(call.isa, op, x, y, Pairing::Broadcast, z)
 }
 
-fn limits(call: &Call) -> Result<[f64; 2]> {
-    let limit = |k| match call.inputs.get(k + 1) {
-        Some(input) => read_number(input).map(|number| number.cast()),
-        None => call.real(k),
+/// The limits are inputs, or real arguments.
+fn clip(call: &Call, given: &[View]) -> Result<()> {
+    let limit = |k: usize| match call.inputs.get(k + 1) {
+        Some(input) => read_number(input),
+        None => call.real(k).map(Number::Real),
     };
-    match (limit(0)?, limit(1)?) {
-        (least, most) if least <= most => Ok([least, most]),
-        (least, most) => Err(Error::argument(format_args!("{least} to {most} is not a range"))),
+    let (x, [z], limits) = (call.input(0)?, outputs(given)?, [limit(0)?, limit(1)?]);
+    let constants = match limits.map(Number::cast::<f64>) {
+        [least, most] if least <= most => [least, most],
+        [least, most] => {
+            return Err(Error::argument(format_args!("{least} to {most} is not a range")));
+        }
+    };
+    if x.dtype() != DType::I64 || z.dtype() != DType::I64 || !x.same_shape(z) {
+        return run(call, Op { constants, ..formula!("clip").into() }, given);
     }
+    // That formula computes in `f64`, which would round even the elements within the range.
+    let [least, most] = limits.map(|limit| Number::Integer(limit.cast()));
+    apply_with_number(call.isa, formula!("maximum").into(), x, least, z)?;
+    apply_with_number(call.isa, formula!("minimum").into(), z, most, z)
 }
 
 /// A third input comes before an argument. `axpy` does not broadcast or mix types.

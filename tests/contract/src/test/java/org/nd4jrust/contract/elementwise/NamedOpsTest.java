@@ -1,5 +1,6 @@
 package org.nd4jrust.contract.elementwise;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
@@ -136,6 +137,19 @@ class NamedOpsTest {
         1e-15,
         Math.atan2(2, 1),
         Math.PI);
+  }
+
+  @Test
+  void clippingKeepsLongsExact() {
+    long big = (1L << 60) + 1;
+    INDArray x = Nd4j.createFromArray(-big, -2, big, big + 5);
+    assertArrayEquals(
+        new long[] {-7, -2, big, big + 2},
+        call("clipbyvalue", new Double[0], x, Nd4j.scalar(-7L), Nd4j.scalar(big + 2))
+            .toLongVector());
+    assertArrayEquals(
+        new long[] {-2, -2, big, big + 5},
+        call("clipbyvalue", new Double[] {-2.5, Double.POSITIVE_INFINITY}, x).toLongVector());
   }
 
   @Test
