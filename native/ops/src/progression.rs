@@ -110,10 +110,12 @@ pub fn range(start: Number, step: Number, target: &View) {
 /// Fills `target` with values from `from` to `to`, both included.
 pub fn linspace(from: f64, to: f64, target: &View) {
     let last = target.len().saturating_sub(1);
+    let overflows = ((to - from) * last as f64).is_infinite();
     tabulate(target, &|i| {
         Number::Real(match i {
             0 => from,
             _ if i == last => to,
+            _ if overflows => from / last as f64 * (last - i) as f64 + to / last as f64 * i as f64,
             // Dividing last keeps whole values whole.
             _ => from + (to - from) * i as f64 / last as f64,
         })

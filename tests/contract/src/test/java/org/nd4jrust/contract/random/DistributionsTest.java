@@ -199,4 +199,11 @@ class DistributionsTest {
     assertHolds(Nd4j.linspace(type, 2.0, -1.5, 3L), 2, 0.5, -1);
     assertEquals(0, Nd4j.getRandom().getPosition());
   }
+
+  @Test
+  void linspaceSpansTheWholeRange() {
+    double top = 0x1p1023;
+    assertHolds(Nd4j.linspace(-top, top, 5, DataType.DOUBLE), -top, -top / 2, 0, top / 2, top);
+    assertHolds(Nd4j.linspace(0, top, 5, DataType.DOUBLE), 0, top / 4, top / 2, top * 0.75, top);
+  }
 }
