@@ -8,7 +8,8 @@
 //!   where code may touch elements itself.
 //! - [`custom`] is the plumbing of the ops that ND4J calls by name. Every other folder but `offload`
 //!   is a family of them, with a table called `NAMED`. `docs/named-ops.md` shows how to add one.
-//! - The single files are small primitives, and the parts that families share.
+//! - Of the single files, `graph` and `progression` are small families. The others are small
+//!   primitives, and the parts that families share.
 
 mod align;
 mod arranged;

@@ -107,6 +107,11 @@ impl Output {
         Self { shape: view.shape(), dtype: view.dtype(), column_major }
     }
 
+    /// With the type and order of `view`, and another shape.
+    pub fn reshaped(view: &View, shape: &[usize]) -> Self {
+        Self { shape: shape.into(), ..Self::like(view) }
+    }
+
     /// Checks the shape and type of an output that the caller gave.
     pub fn check(&self, given: &View) -> Result<()> {
         if given.dtype() != self.dtype {
@@ -130,6 +135,11 @@ impl Output {
 /// The shape function of an op whose one output is like its first input.
 pub fn like_first_input(call: &Call) -> Result<Vec<Output>> {
     Ok(vec![Output::like(call.input(0)?)])
+}
+
+/// That of an op that only changes the arrays that it is given as outputs.
+pub fn no_new_outputs(_: &Call) -> Result<Vec<Output>> {
+    Ok(Vec::new())
 }
 
 /// The outputs of an op that has exactly `N`.

@@ -2,6 +2,9 @@
 //!
 //! Most are one function from a [`Call`] to a [`Plan`]. It makes every check, with the help of
 //! [`arguments`], and writes nothing: it also runs when Java only asks for the outputs' shapes.
+//!
+//! Rows whose names begin with `Nd4j.` are not ops to ND4J, but methods of its factory and
+//! executioner, which take the same route.
 
 pub mod arguments;
 mod call;
@@ -9,7 +12,7 @@ mod plan;
 mod read;
 mod written;
 
-pub use call::{Call, CustomOp, Output, like_first_input, outputs};
+pub use call::{Call, CustomOp, Output, like_first_input, no_new_outputs, outputs};
 pub use plan::Plan;
 pub use read::{
     collected, read_all, read_integers, read_number, read_settings, reserve, view_of, zeroed,

@@ -6,7 +6,6 @@ use nd4j_kernels::Isa;
 use crate::custom::arguments::{floating_input, input_or_real};
 use crate::custom::{Call, Output, Plan};
 use crate::fused::{Expr, write_all};
-use crate::movement::reshaped_output;
 use crate::reduce::{AxisSet, Op};
 
 pub type Pixel<'a> = [Expr<'a>; 3];
@@ -24,7 +23,7 @@ pub fn channels(call: &Call, images: &View, count: usize) -> Result<(usize, Outp
             )));
         }
     }
-    Ok((axis, reshaped_output(images, &shape)))
+    Ok((axis, Output::reshaped(images, &shape)))
 }
 
 /// Maps three channels to `N`, in one pass.

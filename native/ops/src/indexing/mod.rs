@@ -8,6 +8,7 @@ mod coordinates;
 mod fold;
 mod gradients;
 mod groups;
+mod lookup;
 mod partition;
 mod segments;
 mod sequences;
@@ -27,6 +28,7 @@ pub(crate) const NAMED: &[CustomOp] = &[
     planned!("dynamic_partition", partition::partition),
     planned!("dynamic_partition_bp", partition::gradient),
     planned!("dynamic_stitch", partition::stitch),
+    planned!("gather_bp", lookup::gather_gradient),
     planned!("gather_nd", coordinates::gather_nd),
     planned!("invert_permutation", sequences::invert_permutation),
     planned!("listdiff", sets::listdiff),

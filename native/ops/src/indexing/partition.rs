@@ -8,7 +8,6 @@ use crate::custom::arguments::{check_indices, common_type, length, mismatch, siz
 use crate::custom::{Call, Output, Plan, collected, read_integers, reserve, zeroed};
 use crate::gradients::incoming;
 use crate::movement::gather::gather;
-use crate::movement::reshaped_output;
 use crate::movement::scatter::{Scatter, Update};
 use crate::movement::split::part_count;
 use crate::movement::tensors::Tensors;
@@ -43,7 +42,7 @@ pub fn partition<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let mut outputs = Vec::new();
     reserve(&mut outputs, parts.len())?;
     for rows in &parts {
-        outputs.push(reshaped_output(data, &rows_shape(rows.len(), data, ids)?));
+        outputs.push(Output::reshaped(data, &rows_shape(rows.len(), data, ids)?));
     }
     Ok(Plan::new(outputs, move |targets| {
         let source = Tensors::leading(data.clone(), ids.rank());

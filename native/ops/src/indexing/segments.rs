@@ -10,7 +10,6 @@ use crate::custom::{Call, Output, Plan, collected, read_integers, read_number, v
 use crate::fused::Expr;
 use crate::gradients::incoming;
 use crate::movement::gather::gather;
-use crate::movement::reshaped_output;
 use crate::movement::tensors::Tensors;
 use crate::{Number, assign};
 
@@ -54,7 +53,7 @@ impl<'a> Rows<'a> {
             }
             _ => ZERO,
         };
-        Plan::single(reshaped_output(self.data, &self.shape(count)), move |target| {
+        Plan::single(Output::reshaped(self.data, &self.shape(count)), move |target| {
             let groups = Groups::new(&read_integers(self.isa, self.ids)?, count)?;
             if must_ascend && !groups.is_sorted() {
                 return Err(Error::argument("the segment ids are not in ascending order"));

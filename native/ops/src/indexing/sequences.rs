@@ -8,7 +8,6 @@ use crate::custom::{
     Call, Output, Plan, read_integers, read_number, read_settings, view_of, zeroed,
 };
 use crate::fused::Expr;
-use crate::movement::reshaped_output;
 use crate::{Arranged, assign};
 
 pub fn invert_permutation<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
@@ -65,7 +64,7 @@ pub fn sequence_mask<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         (code.map_or(Ok(usual), |&code| dtype(code))?, read_integers(isa, lengths)?);
     let (steps, mut shape) = (values.iter().copied().fold(least.max(0), i64::max), lengths.shape());
     shape.push(steps as usize);
-    Ok(Plan::single(Output { dtype, ..reshaped_output(lengths, &shape) }, move |target| {
+    Ok(Plan::single(Output { dtype, ..Output::reshaped(lengths, &shape) }, move |target| {
         let mut times = zeroed::<f64>(steps as usize)?;
         times.iter_mut().enumerate().for_each(|(step, time)| *time = step as f64);
         shape[lengths.rank()] = 1;

@@ -1,5 +1,7 @@
-//! Special functions, bits, merges, counts, quantisation, t-SNE's gains, and questions about arrays.
+//! Special functions, bits, merges and averages, counts, quantisation, t-SNE's gains, and questions
+//! about arrays.
 
+mod average;
 mod bits;
 mod blockwise;
 mod counts;
@@ -12,7 +14,7 @@ mod special;
 use nd4j_array::{DType, Result};
 
 use self::bits::Word;
-use crate::custom::{Call, CustomOp, Output, Plan, planned};
+use crate::custom::{Call, CustomOp, Output, Plan, no_new_outputs, planned};
 use crate::fused::Expr;
 use crate::{Number, fill, formula};
 
@@ -31,6 +33,8 @@ pub(crate) const NAMED: &[CustomOp] = &[
     planned!("mergemax", merge::max),
     planned!("mergemax_bp", merge::max_gradient),
     planned!("mergemaxindex", merge::max_index),
+    CustomOp { name: "Nd4j.accumulate", shapes: no_new_outputs, run: average::accumulate },
+    CustomOp { name: "Nd4j.average", shapes: no_new_outputs, run: average::average },
     row!("bitwise_and", bits::pairwise, |_, x, y| x & y),
     row!("bitwise_or", bits::pairwise, |_, x, y| x | y),
     row!("bitwise_xor", bits::pairwise, |_, x, y| x ^ y),

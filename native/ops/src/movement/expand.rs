@@ -2,7 +2,6 @@
 
 use nd4j_array::{Dims, Error, MAX_RANK, Result, View};
 
-use super::reshaped_output;
 use crate::custom::arguments::{countable, input_or_integers, length, sizes};
 use crate::custom::{Call, Output, Plan, read_number, read_settings};
 use crate::{Number, assign, fill};
@@ -30,7 +29,7 @@ pub fn tiling<'a>(view: &View<'a>, shape: &[usize]) -> Result<(View<'a>, Dims)> 
 }
 
 fn tiled<'a>(call: &Call<'a>, source: View<'a>, counts: Dims) -> Result<Plan<'a>> {
-    let (isa, output) = (call.isa, reshaped_output(&source, &tiled_shape(&source, &counts)?));
+    let (isa, output) = (call.isa, Output::reshaped(&source, &tiled_shape(&source, &counts)?));
     Ok(Plan::direct(output, move |target| {
         let axes = counts.iter().enumerate().rev();
         assign(isa, &axes.fold(source, |view, (axis, &n)| view.repeated(axis, n)), target)
@@ -69,7 +68,7 @@ pub fn repeat<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         }
     })?;
     countable(&shape)?;
-    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(source, &shape), move |target| {
         if let [count] = *counts {
             return assign(isa, &source.repeated(axis + 1, count), target);
         }
@@ -147,7 +146,7 @@ fn surround<'a>(call: &Call<'a>, border: Border) -> Result<Plan<'a>> {
         }
         *len = length(len.checked_add(ends[0] + ends[1]))?;
     }
-    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(source, &shape), move |target| {
         // The part of the target that is padded along the first `done` axes only.
         let padded = |done: usize| {
             let axes = done..inner.len();

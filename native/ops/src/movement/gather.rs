@@ -4,10 +4,10 @@ use nd4j_array::{Dims, Error, Result, TASK_LEN, View};
 use nd4j_kernels::{Isa, threads};
 
 use super::tensors::{Order, Tensors, for_each_pair};
-use super::{join, lines, reshaped_output};
+use super::{join, lines};
 use crate::Arranged;
 use crate::custom::arguments::{axis_set, check_indices, counted, input_or_integer};
-use crate::custom::{Call, Plan, collected, read_integers, view_of};
+use crate::custom::{Call, Output, Plan, collected, read_integers, view_of};
 use crate::offload::{self, Work};
 
 /// Copies tensor `indices[k]` of `source` to tensor `k` of `target`. The indices are checked.
@@ -86,7 +86,7 @@ fn along_axis<'a>(
     let mut shape = source.shape();
     check_indices(&indices, shape.remove(source.axis(axis as i64)?))?;
     shape.insert_from_slice(axis, &index_shape);
-    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(source, &shape), move |target| {
         let target = Tensors::across(target, axis..axis + index_shape.len());
         pick(&Tensors::across(source, axis..axis + 1), indices, &target)
     }))
@@ -101,7 +101,7 @@ pub fn pull_rows<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     check_indices(&indices, vectors.count())?;
     let (mut shape, along) = ([indices.len(); 2], axis.min(1));
     shape[along] = source.axes()[axis].len;
-    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(source, &shape), move |target| {
         pick(&vectors, indices, &Tensors::along(target, &[along]))
     }))
 }

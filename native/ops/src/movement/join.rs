@@ -5,7 +5,6 @@ use nd4j_kernels::{Isa, threads};
 use smallvec::SmallVec;
 
 use super::lines::copy_bytes;
-use super::reshaped_output;
 use crate::custom::arguments::{common_type, length, mismatch, new_axis, order};
 use crate::custom::{Call, Output, Plan, collected, read_number};
 use crate::{assign, offload};
@@ -143,7 +142,7 @@ pub fn concat_op<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         .collect();
     let (axis, mut shape) = (parts[0].axis(number)?, parts[0].shape());
     shape[axis] = joined_len(&parts, axis, &parts[0])?;
-    let (isa, output) = (call.isa, Output { dtype, ..reshaped_output(&parts[0], &shape) });
+    let (isa, output) = (call.isa, Output { dtype, ..Output::reshaped(&parts[0], &shape) });
     Ok(Plan::single(output, move |target| concat(isa, &parts, axis, target)))
 }
 
@@ -161,7 +160,7 @@ pub fn stacked<'a>(isa: Isa, model: &View, arrays: Vec<&'a View>, axis: usize) -
     }
     let mut shape = model.shape();
     shape.insert(axis, arrays.len());
-    Ok(Plan::single(reshaped_output(model, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(model, &shape), move |target| {
         let parts = collected(arrays.iter().map(|array| array.repeated(axis, 1)))?;
         concat(isa, &parts, axis, target)
     }))

@@ -1,16 +1,10 @@
 //! Ops that create, rearrange, pick and sort elements.
 //!
-//! Those that only move them keep every bit, and are compiled per width, not per type. `scatter`,
-//! `average` and `cross` also compute. `lines` and `tensors` are the loops, which other families use
-//! too.
-//!
-//! Rows whose names begin with `Nd4j.` are not ops to ND4J, but methods of its factory and
-//! executioner, which take the same route.
+//! They keep every bit, and are compiled per width, not per type. Only `scatter` also computes.
+//! `lines` and `tensors` are the loops, which other families use too.
 
 pub(crate) mod arithmetic;
-mod average;
 mod create;
-mod cross;
 mod describe;
 pub(crate) mod expand;
 pub(crate) mod gather;
@@ -27,12 +21,10 @@ pub(crate) mod tensors;
 mod top_k;
 mod triangle;
 
-use nd4j_array::{Result, View};
-
 pub use self::join::concat;
 use self::scatter::{Update, scatter_op};
 pub(crate) use self::triangle::fill_below;
-use crate::custom::{Call, CustomOp, Output, like_first_input, planned};
+use crate::custom::{CustomOp, like_first_input, no_new_outputs, planned};
 
 pub(crate) const NAMED: &[CustomOp] = &[
     planned!("assign", rearrange::assign_op),
@@ -42,7 +34,6 @@ pub(crate) const NAMED: &[CustomOp] = &[
     planned!("choose", mask::choose),
     planned!("concat", join::concat_op),
     planned!("create", create::create),
-    planned!("cross", cross::cross),
     planned!("diag", triangle::diag),
     planned!("diag_part", triangle::diag_part),
     planned!("embedding_lookup", gather::embedding_lookup),
@@ -101,19 +92,7 @@ pub(crate) const NAMED: &[CustomOp] = &[
     CustomOp { name: "scatter_update", shapes: like_first_input, run: scatter::scatter_update },
     CustomOp { name: "noop", shapes: no_new_outputs, run: |_, _| Ok(()) },
     planned!("Nd4j.pullRows", gather::pull_rows),
-    CustomOp { name: "Nd4j.accumulate", shapes: no_new_outputs, run: average::accumulate },
-    CustomOp { name: "Nd4j.average", shapes: no_new_outputs, run: average::average },
     CustomOp { name: "Nd4j.scatterUpdate", shapes: no_new_outputs, run: scatter::along_axes },
     CustomOp { name: "Nd4j.shuffle", shapes: no_new_outputs, run: gather::shuffle },
     CustomOp { name: "Nd4j.sort", shapes: no_new_outputs, run: sort::sort },
 ];
-
-/// For ops that change the arrays that they are given as outputs.
-fn no_new_outputs(_: &Call) -> Result<Vec<Output>> {
-    Ok(Vec::new())
-}
-
-/// An output with the type and order of `view`, and another shape.
-pub(crate) fn reshaped_output(view: &View, shape: &[usize]) -> Output {
-    Output { shape: shape.into(), ..Output::like(view) }
-}

@@ -4,7 +4,6 @@ use nd4j_array::{Bool, DType, Error, Result};
 
 use super::keys::Keys;
 use super::lines::with_width;
-use super::reshaped_output;
 use super::tensors::{Tensors, for_each_group};
 use crate::assign;
 use crate::custom::arguments::{check_indices, input_or_integer, mismatch};
@@ -19,7 +18,7 @@ pub fn nth_element<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (last, mut shape) = (source.axis(-1)?, source.shape());
     let (len, descending) = (shape.remove(last), call.integers.first().is_some_and(|&n| n != 0));
     check_indices(&[n], len)?;
-    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(source, &shape), move |target| {
         let both = [Tensors::along(source, &[last]), Tensors::along(target, &[])];
         let [row, result] = both.each_ref().map(|lines| lines.as_lines().expect("it is a line"));
         for_each_group(target.len(), len, BYTES_PER_ELEMENT, &|numbers| {

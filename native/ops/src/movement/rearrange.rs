@@ -2,7 +2,6 @@
 
 use nd4j_array::{Dims, Error, Result, View, broadcast_dims};
 
-use super::reshaped_output;
 use crate::assign;
 use crate::custom::arguments::{
     axis_set, countable, dtype, input_or_integer, input_or_integers, is_column_major,
@@ -12,7 +11,7 @@ use crate::custom::{Call, Output, Plan, read_settings};
 
 /// A copy of `view`, with the type and order of the first input.
 fn copy_of<'a>(call: &Call<'a>, view: View<'a>) -> Result<Plan<'a>> {
-    let output = reshaped_output(call.input(0)?, &view.shape());
+    let output = Output::reshaped(call.input(0)?, &view.shape());
     Ok(Plan::copy(call, view, output))
 }
 
@@ -131,7 +130,7 @@ pub fn flatten_2d<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let axis = if number == source.rank() as i64 { source.rank() } else { source.axis(number)? };
     let shape = source.shape();
     let shape = [product(&shape[..axis])?, product(&shape[axis..])?];
-    Ok(Plan::copy(call, source.clone(), reshaped_output(source, &shape)))
+    Ok(Plan::copy(call, source.clone(), Output::reshaped(source, &shape)))
 }
 
 /// The integers may begin with a negated order. It says only how the result lies in memory.

@@ -5,7 +5,6 @@ use std::iter::repeat_n;
 use nd4j_array::{Error, Result, View};
 use nd4j_kernels::Isa;
 
-use super::reshaped_output;
 use crate::assign;
 use crate::custom::arguments::{input_or_integer, size};
 use crate::custom::{Call, Output, Plan, collected, read_integers, read_number};
@@ -71,7 +70,7 @@ pub fn split_v<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         lengths[open] = rest;
     }
     let outputs =
-        lengths.iter().map(|&len| reshaped_output(source, &source.narrow(axis, 0, len).shape()));
+        lengths.iter().map(|&len| Output::reshaped(source, &source.narrow(axis, 0, len).shape()));
     Ok(cut(call.isa, source.clone(), axis, collected(outputs)?, lengths))
 }
 
@@ -82,7 +81,7 @@ fn pieces<'a>(
     count: usize,
     shape: &[usize],
 ) -> Result<Plan<'a>> {
-    let outputs = collected(repeat_n(reshaped_output(source, shape), part_count(count)?))?;
+    let outputs = collected(repeat_n(Output::reshaped(source, shape), part_count(count)?))?;
     let len = source.axes()[axis].len / count.max(1);
     Ok(cut(isa, source.clone(), axis, outputs, collected(repeat_n(len, count))?))
 }

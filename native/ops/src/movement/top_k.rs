@@ -7,7 +7,6 @@ use nd4j_kernels::{Isa, dispatch};
 
 use super::keys::{Keys, Word};
 use super::lines::with_width;
-use super::reshaped_output;
 use super::tensors::{Tensors, for_each_group};
 use crate::custom::{Call, Output, Plan, read_number};
 
@@ -34,7 +33,7 @@ pub fn top_k<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         Error::argument(format_args!("k is {k}, but must be from 1 to {len} for shape {shape:?}"))
     })?;
     shape[last] = k;
-    let values = reshaped_output(source, &shape);
+    let values = Output::reshaped(source, &shape);
     let positions = Output { dtype: DType::I64, ..values.clone() };
     Ok(Plan::new(vec![values, positions], move |targets| {
         let rows = [source, &targets[0], &targets[1]].map(|view| Tensors::along(view, &[last]));

@@ -3,7 +3,6 @@
 use nd4j_array::{DType, Dims, Error, Result, View};
 use nd4j_kernels::Isa;
 
-use super::reshaped_output;
 use crate::custom::arguments::{dtype, is_column_major, joined_or_integers, size, sizes};
 use crate::custom::{Call, Output, Plan};
 use crate::{Number, assign, fill};
@@ -24,7 +23,7 @@ pub fn diag<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         [] | [1, _] | [_, 1] => vec![source.len(); 2],
         ref shape => shape.repeat(2),
     };
-    Ok(Plan::single(reshaped_output(source, &shape), move |target| {
+    Ok(Plan::single(Output::reshaped(source, &shape), move |target| {
         fill(isa, ZERO, target)?;
         assign(isa, source, &diagonal(target))
     }))
@@ -36,7 +35,7 @@ pub fn diag_part<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         return Err(Error::argument(format_args!("shape {:?} has no diagonal", source.shape())));
     }
     let part = diagonal(source);
-    let output = reshaped_output(source, &part.shape());
+    let output = Output::reshaped(source, &part.shape());
     Ok(Plan::copy(call, part, output))
 }
 

@@ -17,14 +17,14 @@ pub fn trace<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (isa, x) = (call.isa, call.input(0)?);
     let terms = diagonals(x)?;
     let last = terms.rank() - 1;
-    let output = Output { shape: terms.shape()[..last].into(), ..Output::like(x) };
+    let output = Output::reshaped(x, &terms.shape()[..last]);
     Ok(Plan::single(output, move |z| Reducer::new(isa, Op::Sum, AxisSet(1 << last)).of(&terms, z)))
 }
 
 pub fn diagonal_part<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let x = call.input(0)?;
     let part = diagonals(x)?;
-    let output = Output { shape: part.shape(), ..Output::like(x) };
+    let output = Output::reshaped(x, &part.shape());
     Ok(Plan::copy(call, part, output))
 }
 

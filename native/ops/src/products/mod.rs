@@ -1,6 +1,7 @@
-//! Matrix products, factorisations, linear systems and bands, as named ops.
+//! Matrix and cross products, factorisations, linear systems and bands, as named ops.
 
 mod bands;
+mod cross;
 mod factors;
 mod matmul;
 mod multiply;
@@ -22,6 +23,7 @@ pub(crate) const NAMED: &[CustomOp] = &[
     tensordot::OP,
     planned!("matmul_bp", matmul::gradient),
     planned!("tensormmul_bp", tensordot::gradient),
+    planned!("cross", cross::cross),
     planned!("cholesky", factors::cholesky),
     planned!("eig", factors::eigen),
     planned!("log_matrix_determinant", factors::log_determinant),

@@ -40,7 +40,7 @@ impl<'a> Stack<'a> {
 
     /// An output like the input, with an array of this shape in place of each matrix.
     pub fn output(self, each: &[usize]) -> Output {
-        Output { shape: [&self.outer(), each].concat().into(), ..Output::like(self.view) }
+        Output::reshaped(self.view, &[&self.outer(), each].concat())
     }
 
     /// The right-hand sides in the second input: one matrix for each of these, with as many rows.

@@ -1,6 +1,4 @@
-//! Ops that only pass values along the edges of a graph, and the gradient that graphs lack.
-
-mod lookup;
+//! Ops that only pass values along the edges of a graph.
 
 use nd4j_array::Result;
 
@@ -9,7 +7,6 @@ use crate::{Number, assign, fill};
 
 pub(crate) const NAMED: &[CustomOp] = &[
     planned!("enter", pass_on),
-    planned!("gather_bp", lookup::gather_gradient),
     planned!("identity_n", pass_on),
     planned!("stop_gradient", pass_on),
     planned!("switch", switch),
