@@ -2,7 +2,8 @@
 //!
 //! Where a function takes a name, its refusal calls the argument that.
 
-use nd4j_array::{DType, Dims, Error, Result, View};
+use nd4j_array::{DType, Dims, Error, MAX_RANK, Result, View};
+use nd4j_kernels::Isa;
 use nd4j_kernels::reduce::AxisSet;
 
 use crate::custom::{Call, read_number, read_settings};
@@ -50,6 +51,15 @@ pub fn size(value: i64) -> Result<usize> {
 /// Numbers that may not be negative.
 pub fn sizes(values: &[i64]) -> Result<Dims> {
     values.iter().copied().map(size).collect()
+}
+
+/// The shape that an array holds.
+pub fn read_shape(isa: Isa, view: &View) -> Result<Dims> {
+    let shape = sizes(&read_settings(isa, view)?)?;
+    match shape.len() {
+        ..=MAX_RANK => Ok(shape),
+        rank => Err(Error::argument(format_args!("rank {rank} is above {MAX_RANK}"))),
+    }
 }
 
 /// A length that was computed with checked arithmetic.

@@ -144,7 +144,11 @@ pub fn no_new_outputs(_: &Call) -> Result<Vec<Output>> {
 
 /// The outputs of an op that has exactly `N`.
 pub fn outputs<'v, 'a, const N: usize>(given: &'v [View<'a>]) -> Result<&'v [View<'a>; N]> {
-    given.try_into().map_err(|_| {
-        Error::argument(format_args!("{N} outputs are needed, but there are {}", given.len()))
-    })
+    given.try_into().map_err(|_| miscounted(N, given))
+}
+
+/// The error for outputs that are too many or too few.
+#[cold]
+pub(crate) fn miscounted(needed: usize, given: &[View]) -> Error {
+    Error::argument(format_args!("{needed} outputs are needed, but there are {}", given.len()))
 }

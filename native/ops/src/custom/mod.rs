@@ -12,6 +12,7 @@ mod plan;
 mod read;
 mod written;
 
+pub(crate) use call::miscounted;
 pub use call::{Call, CustomOp, Output, like_first_input, no_new_outputs, outputs};
 pub use plan::Plan;
 pub use read::{

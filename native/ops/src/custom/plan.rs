@@ -1,9 +1,9 @@
 //! A named op as one function, which checks a call and says how to carry it out.
 
-use nd4j_array::{Error, Overlap, Result, Scratch, View};
+use nd4j_array::{Overlap, Result, Scratch, View};
 use nd4j_kernels::Isa;
 
-use super::{Call, Output, Written};
+use super::{Call, Output, Written, miscounted};
 use crate::assign;
 
 type Write<'a> = Box<dyn FnOnce(&[View]) -> Result<()> + 'a>;
@@ -73,9 +73,7 @@ impl<'a> Plan<'a> {
         harms_inputs: &dyn Fn(&Written) -> bool,
     ) -> Result<()> {
         if given.len() != self.outputs.len() {
-            let (needed, found) = (self.outputs.len(), given.len());
-            let message = format!("{needed} outputs are needed, but there are {found}");
-            return Err(Error::argument(message));
+            return Err(miscounted(self.outputs.len(), given));
         }
         let pairs = || self.outputs.iter().zip(given);
         pairs().try_for_each(|(output, target)| output.check_shape(target))?;

@@ -24,7 +24,7 @@ pub enum Action {
 }
 
 impl Action {
-    fn operands(&self) -> &[usize] {
+    pub(super) fn operands(&self) -> &[usize] {
         match self {
             Self::Read(_) | Self::Number(_) => &[],
             Self::Formula(_, operands) => operands,

@@ -66,11 +66,8 @@ fn uses(program: &Program) -> Vec<usize> {
     count(&program.results);
     for action in &program.steps {
         match *action {
-            Action::Read(_) | Action::Number(_) => {}
             Action::Formula(op, [x, y]) if x == y && !op.formula.is_binary => count(&[x]),
-            Action::Formula(_, operands) => count(&operands),
-            Action::Select(operands) => count(&operands),
-            Action::Convert(operand) => count(&[operand]),
+            _ => count(action.operands()),
         }
     }
     uses

@@ -3,10 +3,8 @@
 use nd4j_array::{Dims, Error, Result, View};
 use nd4j_kernels::Isa;
 
-use crate::custom::arguments::{mismatch, sizes};
-use crate::custom::{
-    Call, Output, Plan, outputs, read_integers, read_number, read_settings, zeroed,
-};
+use crate::custom::arguments::{mismatch, read_shape};
+use crate::custom::{Call, Output, Plan, outputs, read_integers, read_number, zeroed};
 use crate::movement::gather::gather;
 use crate::movement::scatter::{Scatter, Update};
 use crate::movement::tensors::Tensors;
@@ -104,7 +102,7 @@ pub fn update(call: &Call, update: Update, given: &[View]) -> Result<()> {
 
 /// Adds to zeros. The inputs are coordinates, updates and the shape.
 pub fn scatter_nd<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (updates, shape) = (call.input(1)?, sizes(&read_settings(call.isa, call.input(2)?)?)?);
+    let (updates, shape) = (call.input(1)?, read_shape(call.isa, call.input(2)?)?);
     let picks = Coordinates::new(call.input(0)?, shape)?;
     picks.check(updates)?;
     Ok(picks.onto_constant(call.isa, Number::Integer(0), Update::Add, updates))
@@ -113,7 +111,7 @@ pub fn scatter_nd<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 /// The inputs are whole coordinates, the shape, the values, and optionally what stands elsewhere.
 pub fn sparse_to_dense<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (indices, values) = (call.input(0)?, call.input(2)?);
-    let shape = sizes(&read_settings(call.isa, call.input(1)?)?)?;
+    let shape = read_shape(call.isa, call.input(1)?)?;
     let indices =
         indices.reshaped(&[values.len(), shape.len()]).ok_or_else(|| mismatch(indices, values))?;
     let elsewhere = call.inputs.get(3).map_or(Ok(Number::Integer(0)), read_number)?;

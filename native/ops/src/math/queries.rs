@@ -1,11 +1,11 @@
 //! Questions about a whole array, a type or a shape.
 
-use nd4j_array::{DType, Error, MAX_RANK, Result, Scratch, View, bf16, f16};
+use nd4j_array::{DType, Result, Scratch, View, bf16, f16};
 use nd4j_kernels::Isa;
 
 use super::scalar;
-use crate::custom::arguments::{dtype, mismatch, sizes};
-use crate::custom::{Call, Output, Plan, read_number, read_settings, view_of};
+use crate::custom::arguments::{dtype, mismatch, read_shape};
+use crate::custom::{Call, Output, Plan, read_number, view_of};
 use crate::elementwise::{self, Formula, Pairing, apply};
 use crate::fused::Expr;
 use crate::reduce::{AxisSet, Op, Reducer, axes_at};
@@ -76,10 +76,7 @@ pub fn limit_of_type<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 /// The shape that is left of the one in the first input, once the axes in the second are reduced. The
 /// flags ask to keep those with length one, and for at least two axes.
 pub fn reduced_shape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (isa, shape) = (call.isa, sizes(&read_settings(call.isa, call.input(0)?)?)?);
-    if shape.len() > MAX_RANK {
-        return Err(Error::argument(format_args!("rank {} is above {MAX_RANK}", shape.len())));
-    }
+    let (isa, shape) = (call.isa, read_shape(call.isa, call.input(0)?)?);
     let of_that_rank = Scratch::new(DType::Bool, &vec![1; shape.len()])?;
     let inputs = [of_that_rank.view().clone(), call.input(1)?.clone()];
     let (axes, keeps_axes) =

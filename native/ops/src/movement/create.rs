@@ -3,8 +3,8 @@
 use nd4j_array::{DType, Error, Result, with_type};
 
 use super::tensors::Tensors;
-use crate::custom::arguments::{dtype, new_axis, order, size, sizes};
-use crate::custom::{Call, Output, Plan, read_integers, read_number, read_settings};
+use crate::custom::arguments::{dtype, new_axis, order, read_shape, size};
+use crate::custom::{Call, Output, Plan, read_integers, read_number};
 use crate::{Number, fill};
 
 pub fn constant<'a>(call: &Call<'a>, value: Number, output: Output) -> Result<Plan<'a>> {
@@ -15,7 +15,7 @@ pub fn constant<'a>(call: &Call<'a>, value: Number, output: Output) -> Result<Pl
 /// Zeros in the shape that the input holds. The integers are the order and the type.
 pub fn create<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let output = Output {
-        shape: sizes(&read_settings(call.isa, call.input(0)?)?)?,
+        shape: read_shape(call.isa, call.input(0)?)?,
         dtype: dtype(call.integer(1)?)?,
         column_major: order(call.integer(0)?)?,
     };
@@ -24,7 +24,7 @@ pub fn create<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 
 /// The value is the second input, or an argument of any kind.
 pub fn fill_op<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let shape = sizes(&read_settings(call.isa, call.input(0)?)?)?;
+    let shape = read_shape(call.isa, call.input(0)?)?;
     let (value, natural) = value(call)?;
     constant(call, value, Output::new(&shape, call.dtypes.first().copied().unwrap_or(natural)))
 }

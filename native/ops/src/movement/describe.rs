@@ -4,8 +4,8 @@ use nd4j_array::{DType, Dims, Error, Result, View, broadcast_dims};
 use nd4j_kernels::Isa;
 
 use super::create::constant;
-use crate::custom::arguments::{dtype, sizes};
-use crate::custom::{Call, Output, Plan, read_settings, view_of};
+use crate::custom::arguments::{dtype, read_shape};
+use crate::custom::{Call, Output, Plan, view_of};
 use crate::{Number, assign, fill, hash};
 
 fn integer<'a>(call: &Call<'a>, value: usize, dtype: DType) -> Result<Plan<'a>> {
@@ -35,7 +35,7 @@ pub fn shapes_of<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 
 /// The shape to which the two that the inputs hold broadcast.
 pub fn broadcast_dynamic_shape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let shape = |input: usize| sizes(&read_settings(call.isa, call.input(input)?)?);
+    let shape = |input: usize| read_shape(call.isa, call.input(input)?);
     let (a, b) = (shape(0)?, shape(1)?);
     let joint = broadcast_dims(&a, &b)
         .ok_or_else(|| Error::argument(format_args!("shapes {a:?} and {b:?} do not broadcast")))?;

@@ -5,9 +5,9 @@ use nd4j_array::{Dims, Error, Result, View, broadcast_dims};
 use crate::assign;
 use crate::custom::arguments::{
     axis_set, countable, dtype, input_or_integer, input_or_integers, is_column_major,
-    joined_or_integers, mismatch, new_axis, product, size, sizes,
+    joined_or_integers, mismatch, new_axis, product, read_shape, size,
 };
-use crate::custom::{Call, Output, Plan, read_settings};
+use crate::custom::{Call, Output, Plan};
 
 /// A copy of `view`, with the type and order of the first input.
 fn copy_of<'a>(call: &Call<'a>, view: View<'a>) -> Result<Plan<'a>> {
@@ -28,7 +28,7 @@ pub fn assign_op<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
 }
 
 pub fn broadcast_to<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (source, shape) = (call.input(0)?, sizes(&read_settings(call.isa, call.input(1)?)?)?);
+    let (source, shape) = (call.input(0)?, read_shape(call.isa, call.input(1)?)?);
     let repeated = source.broadcast_to(&shape).ok_or_else(|| {
         Error::argument(format_args!("shape {:?} does not broadcast to {shape:?}", source.shape()))
     })?;

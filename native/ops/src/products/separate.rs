@@ -9,7 +9,7 @@ use nd4j_linalg::{Matrix, gemm};
 
 use crate::Arranged;
 use crate::custom::arguments::size;
-use crate::custom::{Call, CustomOp, Output, Written, read_all};
+use crate::custom::{Call, CustomOp, Output, Written, miscounted, read_all};
 
 pub(super) const OP: CustomOp = CustomOp {
     name: "batched_gemm",
@@ -69,8 +69,7 @@ fn run(call: &Call, given: &[View]) -> Result<()> {
     let inputs: Vec<View> = copies.iter().map(|input| input.view().clone()).collect();
     let products = products(&Call { inputs: &inputs, ..*call })?;
     if products.len() != given.len() {
-        let (needed, found) = (products.len(), given.len());
-        return Err(Error::argument(format_args!("{needed} outputs are needed, not {found}")));
+        return Err(miscounted(products.len(), given));
     }
     products.iter().zip(given).try_for_each(|(product, z)| product.output.check(z))?;
     for (Product { factors: [a, b], alpha, beta, .. }, z) in products.into_iter().zip(given) {

@@ -1,7 +1,6 @@
 //! What each op makes of the standard distributions.
 
-use half::{bf16, f16};
-use nd4j_array::{DType, Error, Line, Result, Run, Scratch, View};
+use nd4j_array::{DType, Error, Line, Result, Run, Scratch, View, bf16, f16};
 use nd4j_kernels::convert::Cast;
 use nd4j_kernels::random::{self, Stream};
 use nd4j_kernels::{Float, Isa};

@@ -1,13 +1,13 @@
 //! The random ops that ND4J calls by name. The first input of a distribution holds a shape.
 
-use nd4j_array::{DType, Dims, Error, MAX_RANK, Result, View, broadcast_dims};
+use nd4j_array::{DType, Result, View, broadcast_dims};
 
 use super::Parameter::Shared;
 use super::blocks::{Block, tabulate};
 use super::draws::Draws;
 use super::{Law, Stream, sample, selection};
-use crate::custom::arguments::mismatch;
-use crate::custom::{Call, CustomOp, Output, Plan, outputs, planned, read_integers, read_number};
+use crate::custom::arguments::{dtype, input_or_real, mismatch, read_shape};
+use crate::custom::{Call, CustomOp, Output, Plan, outputs, planned};
 
 pub(crate) const NAMED: &[CustomOp] = &[
     CustomOp {
@@ -29,12 +29,13 @@ pub(crate) const NAMED: &[CustomOp] = &[
     CustomOp {
         name: "randomuniform",
         shapes: |call| {
-            let dtype = call.integers.first().map(|&code| DType::from_code(code as i32));
+            let dtype = call.integers.first().map(|&code| dtype(code));
             shapes(&Call { dtypes: dtype.transpose()?.as_slice(), ..*call })
         },
         run: |call, given| {
             let random = call.integers.get(1).map_or(call.random, |&seed| [seed as u64, 0]);
-            run(&Call { random, ..*call }, Law::Uniform(bound(call, 0)?, bound(call, 1)?), given)
+            let bound = |k: usize| input_or_real(call, 1 + k, k, "a bound");
+            run(&Call { random, ..*call }, Law::Uniform(bound(0)?, bound(1)?), given)
         },
     },
     planned!("random_gamma", gamma),
@@ -92,27 +93,13 @@ pub(super) fn stream(call: &Call) -> Stream {
     Stream::new(call.random[0], call.random[1])
 }
 
-/// A bound is an input after the shape, or else an argument.
-fn bound(call: &Call, which: usize) -> Result<f64> {
-    match call.inputs.get(1 + which) {
-        Some(input) => Ok(read_number(input)?.cast()),
-        None => call.real(which),
-    }
-}
-
 /// As in ND4J, the default floating type has no say.
 fn shapes(call: &Call) -> Result<Vec<Output>> {
     Ok(vec![output(call, DType::F32)?])
 }
 
 fn output(call: &Call, unless_asked: DType) -> Result<Output> {
-    let sizes = call.input(0)?;
-    if sizes.len() > MAX_RANK {
-        return Err(Error::argument(format_args!("rank {} is above {MAX_RANK}", sizes.len())));
-    }
-    let sizes = read_integers(call.isa, sizes)?;
-    let shape: Option<Dims> = sizes.iter().map(|&size| usize::try_from(size).ok()).collect();
-    let shape = shape.ok_or_else(|| Error::argument(format_args!("{sizes:?} is not a shape")))?;
+    let shape = read_shape(call.isa, call.input(0)?)?;
     Ok(Output::new(&shape, call.dtypes.first().copied().unwrap_or(unless_asked)))
 }
 

@@ -4,14 +4,14 @@ use nd4j_array::{Error, Result};
 
 use super::draws::Draws;
 use super::named::stream;
-use crate::custom::arguments::sizes;
-use crate::custom::{Call, Output, Plan, read_settings, zeroed};
+use crate::custom::arguments::read_shape;
+use crate::custom::{Call, Output, Plan, zeroed};
 use crate::movement::gather::gather;
 use crate::movement::tensors::Tensors;
 
 /// A block of the shape in the second input. Every place for it is equally likely.
 pub fn crop<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
-    let (x, shape) = (call.input(0)?, sizes(&read_settings(call.isa, call.input(1)?)?)?);
+    let (x, shape) = (call.input(0)?, read_shape(call.isa, call.input(1)?)?);
     let whole = x.shape();
     if shape.len() != whole.len() || shape.iter().zip(&whole).any(|(part, whole)| part > whole) {
         return Err(Error::argument(format_args!(

@@ -6,7 +6,7 @@ use nd4j_kernels::reduce::{AxisSet, Running};
 use super::{Op, Reducer, running};
 use crate::Arranged;
 use crate::custom::arguments::reduced_axes;
-use crate::custom::{Call, CustomOp, Output, outputs, read_settings};
+use crate::custom::{Call, CustomOp, Output, like_first_input, outputs, read_settings};
 
 /// The type of a result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,15 +56,15 @@ pub(crate) const NAMED: &[CustomOp] = &[
     },
     CustomOp {
         name: "cumsum",
-        shapes: running::shapes,
+        shapes: like_first_input,
         run: |call, given| running::accumulate(Running::Sum, call, given),
     },
     CustomOp {
         name: "cumprod",
-        shapes: running::shapes,
+        shapes: like_first_input,
         run: |call, given| running::accumulate(Running::Product, call, given),
     },
-    CustomOp { name: "ismax", shapes: running::shapes, run: running::mark_greatest },
+    CustomOp { name: "ismax", shapes: like_first_input, run: running::mark_greatest },
 ];
 
 /// The axes in the second input if there is one, else those in `numbers`. None means all.

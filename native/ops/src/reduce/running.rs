@@ -9,10 +9,6 @@ use super::{Op, Reducer};
 use crate::assign;
 use crate::custom::{Call, Output, outputs};
 
-pub(super) fn shapes(call: &Call) -> Result<Vec<Output>> {
-    Ok(vec![Output::like(call.input(0)?)])
-}
-
 /// Which terms each running total takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Scan {
