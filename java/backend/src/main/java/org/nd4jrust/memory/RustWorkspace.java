@@ -39,7 +39,9 @@ final class RustWorkspace extends Nd4jWorkspace {
   Span allocate(DataType type, long length, boolean zeroed) {
     // ND4J's allocator would answer a request for nothing with a pointer into no memory.
     long bytes = Span.bytesFor(type, Math.max(1, length));
-    PagedPointer pointer = alloc(bytes, MemoryKind.HOST, type, zeroed);
+    // A GPU writes zeros when they are needed, but knows nothing of a mapped file.
+    boolean lazily = Residence.ON_GPU && !isMapped();
+    PagedPointer pointer = take(bytes, MemoryKind.HOST, type, zeroed, lazily);
     if (lease == null) {
       lease = new Scope();
     }
@@ -48,6 +50,11 @@ final class RustWorkspace extends Nd4jWorkspace {
 
   @Override
   public PagedPointer alloc(long bytes, MemoryKind kind, DataType type, boolean initialize) {
+    return take(bytes, kind, type, initialize, false);
+  }
+
+  private PagedPointer take(
+      long bytes, MemoryKind kind, DataType type, boolean zeroed, boolean lazily) {
     // A circular workspace starts over until a request fits, and this one never would.
     long aligned = bytes + alignmentBase - 1 & -alignmentBase;
     if (bytes < 0
@@ -59,8 +66,8 @@ final class RustWorkspace extends Nd4jWorkspace {
           String.format("workspace %s of %d bytes cannot hold %d", id, currentSize.get(), bytes));
     }
     PagedPointer pointer = super.alloc(bytes, kind, type, false);
-    Residence.renew(pointer.address(), bytes, false);
-    if (initialize) {
+    Residence.renew(pointer.address(), bytes, zeroed && lazily);
+    if (zeroed && !lazily) {
       Span.bytesOf(blockOf(pointer), pointer.address(), bytes).fill(0L);
     }
     return pointer;
@@ -73,7 +80,7 @@ final class RustWorkspace extends Nd4jWorkspace {
     return ((BlockPointer) whole.getOriginalPointer()).block();
   }
 
-  boolean isMapped() {
+  private boolean isMapped() {
     return workspaceConfiguration.getPolicyLocation() == LocationPolicy.MMAP;
   }
 

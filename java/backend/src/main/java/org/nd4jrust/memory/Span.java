@@ -72,29 +72,15 @@ public final class Span extends Lease {
   public static Span allocate(
       DataType type, long length, boolean zeroed, MemoryWorkspace workspace) {
     long bytes = bytesFor(type, length);
-    if (Residence.ON_GPU && isClearedLazily(bytes, workspace)) {
-      Span span = allocate(type, length, bytes, false, workspace);
-      Residence.renew(span.address, bytes, zeroed);
-      return span;
-    }
-    return allocate(type, length, bytes, zeroed, workspace);
-  }
-
-  /** Tiny spans are zero already, and a GPU knows nothing of a mapped file. */
-  private static boolean isClearedLazily(long bytes, MemoryWorkspace workspace) {
-    return workspace instanceof RustWorkspace
-        ? !((RustWorkspace) workspace).isMapped()
-        : bytes > Slab.TINY_BYTES;
-  }
-
-  private static Span allocate(
-      DataType type, long length, long bytes, boolean zeroed, MemoryWorkspace workspace) {
     if (workspace instanceof RustWorkspace) {
       return ((RustWorkspace) workspace).allocate(type, length, zeroed);
     }
-    return bytes <= Slab.TINY_BYTES
-        ? LocalMemory.get().tiny.carve(type, length, bytes)
-        : LocalMemory.get().allocate(type, length, bytes, zeroed);
+    if (bytes <= Slab.TINY_BYTES) {
+      return LocalMemory.get().tiny.carve(type, length, bytes);
+    }
+    Span span = LocalMemory.get().allocate(type, length, bytes, zeroed && !Residence.ON_GPU);
+    Residence.renew(span.address, bytes, zeroed);
+    return span;
   }
 
   /** Memory that {@code owner} keeps alive, and that is taken on trust. */
