@@ -31,6 +31,7 @@ final class HeavyOps {
     all.resizing();
     all.indexed();
     all.losses();
+    all.convolutions();
     return all.cases;
   }
 
@@ -115,11 +116,41 @@ final class HeavyOps {
     return new Arguments(values(256, 1000), Nd4j.scalar(1f), labels).integers(MEAN);
   }
 
-  private void add(String name, Supplier<Arguments> setUp) {
+  private void convolutions() {
+    long[][] text = {{32, 64, 100}, {5, 64, 128}};
+    add(
+        "convolution/conv1d",
+        "conv1d",
+        () -> new Arguments(drawn(text)).integers(5, 1, 0, 1, 0, 0));
+    convolution("stem", new long[] {4, 3, 112, 112}, 7, 2, 64);
+    convolution("3x3", new long[] {16, 32, 28, 28}, 3, 1, 64);
+    convolution("1x1", new long[] {8, 256, 14, 14}, 1, 1, 128);
+  }
+
+  /** Both passes, channels first, in same mode. */
+  private void convolution(String name, long[] images, int kernel, int stride, long channels) {
+    long[][] inputs = {images, {kernel, kernel, images[1], channels}};
+    long[] result = {images[0], channels, images[2] / stride, images[3] / stride};
+    long[] integers = {kernel, kernel, stride, stride, 0, 0, 1, 1, 1, 0};
+    add(
+        "convolution/conv2d." + name,
+        "conv2d",
+        () -> new Arguments(drawn(inputs)).integers(integers));
+    add(
+        "convolution/conv2d_bp." + name,
+        "conv2d_bp",
+        () -> new Arguments(with(drawn(inputs), values(result))).integers(integers));
+  }
+
+  private void add(String opName, Supplier<Arguments> setUp) {
+    add("heavy-ops/" + opName, opName, setUp);
+  }
+
+  private void add(String name, String opName, Supplier<Arguments> setUp) {
     cases.put(
-        "heavy-ops/" + name,
+        name,
         () -> {
-          DynamicCustomOp op = setUp.get().toOp(name);
+          DynamicCustomOp op = setUp.get().toOp(opName);
           return () -> Nd4j.exec(op);
         });
   }
