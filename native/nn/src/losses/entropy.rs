@@ -9,6 +9,7 @@ use nd4j_ops::reduce::AxisSet;
 use nd4j_ops::{Number, assign, fill};
 
 use super::classes::{Classes, Labels, Summary};
+use super::formulas::unless_zero;
 use super::weighted::{Loss, Sink, Terms};
 use crate::rows::Rows;
 
@@ -17,8 +18,9 @@ pub fn sigmoid(call: &Call) -> Result<Loss> {
     let smoothing = call.real(0)?;
     Ok(Loss::each(move |x, y| {
         let y = y * (1.0 - smoothing) + 0.5 * smoothing;
+        let against = x.gt(0.0).select(1.0 - &y, &y);
         Terms {
-            losses: x.max(0.0) - &x * &y + (-x.abs()).exp().log1p(),
+            losses: unless_zero(&against, &against * x.abs()) + (-x.abs()).exp().log1p(),
             by_prediction: x.sigmoid() - y,
             by_label: x * (smoothing - 1.0),
         }
@@ -43,7 +45,8 @@ pub fn positively_weighted<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
         let (x, y) = (Expr::of(x), Expr::of(y));
         let tail = (-x.abs()).exp().log1p();
         let (missed, false_alarm) = (&tail - x.min(0.0), &tail + x.max(0.0));
-        (&y * weights * missed + (1.0 - y) * false_alarm).write(isa, target)
+        let (yes, no) = (&y * weights, 1.0 - y);
+        (unless_zero(&yes, &yes * missed) + unless_zero(&no, &no * false_alarm)).write(isa, target)
     }))
 }
 

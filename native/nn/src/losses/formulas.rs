@@ -71,7 +71,7 @@ pub fn log(call: &Call) -> Result<Loss> {
 }
 
 /// A term that vanishes with its label, even where its other factor is infinite.
-fn unless_zero<'a>(label: &Expr<'a>, term: Expr<'a>) -> Expr<'a> {
+pub fn unless_zero<'a>(label: &Expr<'a>, term: Expr<'a>) -> Expr<'a> {
     label.select(term, 0.0)
 }
 

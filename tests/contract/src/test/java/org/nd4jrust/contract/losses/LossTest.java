@@ -60,6 +60,16 @@ class LossTest {
   }
 
   @Test
+  void aCertainLogitCostsNothingOrEverything() {
+    double infinity = Double.POSITIVE_INFINITY;
+    INDArray logits = row(infinity, -infinity, infinity, -infinity, Double.NaN);
+    INDArray labels = row(1, 0, 0, 1, 0);
+    double[] losses = {0, 0, infinity, infinity, Double.NaN};
+    assertHolds(named("sigm_cross_entropy_loss", logits, one, labels, UNREDUCED, 0.0), losses);
+    assertHolds(named("weighted_cross_entropy_with_logits", labels, logits, one), losses);
+  }
+
+  @Test
   void aNanLogitIsNotHidden() {
     INDArray logits = row(0, Double.NaN, 1);
     assertHolds(named(SOFTMAX, logits, one, row(1, 0, 0), SUM, 0.0), Double.NaN);
