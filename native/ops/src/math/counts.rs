@@ -89,9 +89,11 @@ fn plan_histogram<'a>(call: &Call<'a>, bins: i64, range: Option<[f64; 2]>) -> Re
             }
             range
         });
-        // Halves keep the width of any range finite.
-        let width = (most / 2.0 - least / 2.0) / bins as f64;
-        let bin = |x: &f64| (((x / 2.0 - least / 2.0) / width) as usize).min(bins - 1);
+        // Dividing last puts a value that lies on an edge in the bin above it.
+        let count = bins as f64;
+        let scale = if ((most - least) * count).is_finite() { 1.0 } else { 0.5f64.powi(65) };
+        let (start, width) = (least * scale, most * scale - least * scale);
+        let bin = |x: &f64| (((x * scale - start) * count / width) as usize).min(bins - 1);
         tally(isa, values.iter().filter(|x| !x.is_nan()).map(bin), None, z)
     }))
 }

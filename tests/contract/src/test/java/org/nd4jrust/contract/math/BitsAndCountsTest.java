@@ -15,6 +15,7 @@ import static org.nd4jrust.contract.support.NamedOps.named;
 
 import java.util.Random;
 import java.util.function.LongBinaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -70,6 +71,20 @@ class BitsAndCountsTest {
     INDArray x = vector(DOUBLE, -infinity, -1e308, Double.NaN, 0, 1e308, 1e308, infinity);
     assertHolds(named("histogram", x, 3), 2, 1, 3);
     assertHolds(named("histogram", vector(FLOAT, 4, 4), 2), 2, 0);
+  }
+
+  @Test
+  void aValueOnAnEdgeCountsInTheBinAbove() {
+    for (int most = 1; most <= 60; most++) {
+      INDArray x = Nd4j.createFromArray(IntStream.rangeClosed(0, most).toArray());
+      for (int bins = 1; bins <= 30; bins++) {
+        double[] counts = new double[bins];
+        for (int value = 0; value <= most; value++) {
+          counts[Math.min(bins - 1, value * bins / most)]++;
+        }
+        assertHolds(named("histogram", x, bins), counts);
+      }
+    }
   }
 
   @Test
