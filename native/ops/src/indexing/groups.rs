@@ -49,7 +49,10 @@ impl Groups {
 
     /// The rows of one group, in ascending order.
     #[inline(always)]
-    pub fn members(&self, group: usize) -> impl ExactSizeIterator<Item = usize> {
+    pub fn members(
+        &self,
+        group: usize,
+    ) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator {
         let places = self.starts[group]..self.starts[group + 1];
         places.map(|place| self.order.get(place).copied().unwrap_or(place))
     }

@@ -1,12 +1,16 @@
 //! Reductions over the rows that share an id, and their gradients.
 
+use std::iter::repeat_n;
+
 use nd4j_array::{DType, Dims, Error, Result, Scratch, View, bf16, f16};
 use nd4j_kernels::Isa;
 
 use super::fold::{Fold, Reduction};
 use super::groups::Groups;
 use crate::custom::arguments::{input_or_integer, length, mismatch, size};
-use crate::custom::{Call, Output, Plan, collected, read_integers, read_number, view_of, zeroed};
+use crate::custom::{
+    Call, Output, Plan, collected, read_all, read_integers, read_number, view_of, zeroed,
+};
 use crate::fused::Expr;
 use crate::gradients::incoming;
 use crate::movement::gather::gather;
@@ -163,24 +167,39 @@ impl Backward<'_> {
                 let shares = self.spread_out(&(g / &ties), target.dtype())?;
                 Expr::of(target).select(&shares, 0.0).write(isa, target)?;
             }
-            // The product of the other rows, which a division cannot give for a zero.
             Reduction::Product => {
-                let is_zero = x.eq(0.0);
-                is_zero.write(isa, target)?;
-                let zeros = self.reduced(Reduction::Sum, target, DType::F64)?;
-                is_zero.select(1.0, &x).write(isa, target)?;
-                let products = self.reduced(Reduction::Product, target, DType::F64)?;
-                let with_zeros = |count: f64| {
-                    self.spread_out(
-                        &Expr::of(&zeros).eq(count).select(&g * &products, 0.0),
-                        DType::F64,
-                    )
-                };
-                let (none, one) = (with_zeros(0.0)?, with_zeros(1.0)?);
-                is_zero.select(&one, Expr::of(&none) / &x).write(isa, target)?;
+                let mut others = self.products_of_others()?;
+                let others = view_of(&mut others).reshaped(&data.shape()).expect("it is dense");
+                (Expr::of(others) * &self.spread_out(&g, DType::F64)?).write(isa, target)?;
             }
         }
         Ok(())
+    }
+
+    /// The product of the segment's rows before each, times that of those after it. Dividing the
+    /// whole product would fail for zeros and infinities, and where only that leaves the range.
+    fn products_of_others(&self) -> Result<Vec<f64>> {
+        /// A zero outweighs a product that has overflowed.
+        fn times(a: f64, b: f64) -> f64 {
+            if (a * b).is_nan() && !(a + b).is_nan() { 0.0 } else { a * b }
+        }
+        let terms = read_all::<f64>(self.rows.isa, self.rows.data)?;
+        let width = terms.len() / self.ids.len();
+        let (mut others, mut running) = (collected(repeat_n(1.0, terms.len()))?, zeroed(width)?);
+        let mut sweep = |rows: &mut dyn Iterator<Item = usize>| {
+            running.fill(1.0);
+            for start in rows.map(|row| row * width) {
+                let row = others[start..].iter_mut().zip(&terms[start..]);
+                for (product, (other, &term)) in running.iter_mut().zip(row) {
+                    (*other, *product) = (times(*other, *product), times(*product, term));
+                }
+            }
+        };
+        for group in 0..self.groups.count() {
+            sweep(&mut self.groups.members(group));
+            sweep(&mut self.groups.members(group).rev());
+        }
+        Ok(others)
     }
 
     fn reduced(&self, reduction: Reduction, data: &View, dtype: DType) -> Result<Scratch> {

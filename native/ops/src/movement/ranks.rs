@@ -1,6 +1,7 @@
 //! Where an element would come if its row were sorted.
 
-use nd4j_array::{Bool, DType, Error, Result};
+use nd4j_array::{Bool, DType, Error, Result, Scalar, View};
+use nd4j_kernels::Isa;
 
 use super::keys::Keys;
 use super::lines::with_width;
@@ -47,12 +48,22 @@ pub fn in_top_k<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     Ok(Plan::single(Output::new(&labels.shape(), DType::Bool), move |target| {
         let (labels, mut flags) = (read_integers(isa, labels)?, zeroed::<Bool>(rows)?);
         check_indices(&labels, classes)?;
+        let count_better = match scores.dtype() {
+            DType::I64 => count_better::<i64>,
+            DType::U64 => count_better::<u64>,
+            _ => count_better::<f64>,
+        };
         for (row, (flag, label)) in flags.iter_mut().zip(labels).enumerate() {
-            let row = read_all::<f64>(isa, &scores.index(0, row))?;
-            let own = row[label as usize];
-            let better = row.iter().filter(|&&other| other > own).count();
-            *flag = Bool((!own.is_nan() && (better as i64) < k).into());
+            let better = count_better(isa, &scores.index(0, row), label as usize)?;
+            *flag = Bool(better.is_some_and(|better| (better as i64) < k).into());
         }
         assign(isa, &view_of(&mut flags), target)
     }))
+}
+
+/// How many scores beat the one at `own`, unless that is NaN.
+fn count_better<T: Scalar + PartialOrd>(isa: Isa, row: &View, own: usize) -> Result<Option<usize>> {
+    let row = read_all::<T>(isa, row)?;
+    let own = &row[own];
+    Ok(own.partial_cmp(own).map(|_| row.iter().filter(|&other| other > own).count()))
 }

@@ -148,4 +148,11 @@ class OrderTest {
     INDArray x = counting(DataType.FLOAT, 3);
     assertRefused(IllegalArgumentException.class, () -> named("top_k", x, 4), "top_k", "k is 4");
   }
+
+  @Test
+  void inTopKTellsLongsApart() {
+    long big = 1L << 60;
+    INDArray scores = Nd4j.createFromArray(new long[][] {{big, big + 1}, {big, big + 1}});
+    assertHolds(named("in_top_k", scores, Nd4j.createFromArray(0, 1), 1), 0, 1);
+  }
 }

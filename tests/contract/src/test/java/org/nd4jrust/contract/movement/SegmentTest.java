@@ -120,4 +120,13 @@ class SegmentTest {
     assertOpRefuses(
         "number of segments", "unsorted_segment_sum", data, Nd4j.createFromArray(0, 1, 1));
   }
+
+  @Test
+  void aProductsGradientDoesNotNeedTheWholeProduct() {
+    double infinity = Double.POSITIVE_INFINITY;
+    INDArray data = vector(DataType.DOUBLE, 1e-200, 1e-200, infinity, 3, 0, 1e200, 1e200, 1e200);
+    INDArray ids = vector(DataType.INT32, 0, 0, 1, 1, 2, 2, 2, 2);
+    INDArray gradient = named("segment_prod_bp", data, ids, vector(DataType.DOUBLE, 1, 2, 1));
+    assertHolds(gradient, 1e-200, 1e-200, 6, infinity, infinity, 0, 0, 0);
+  }
 }
