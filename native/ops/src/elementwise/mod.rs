@@ -12,8 +12,8 @@ mod softmax;
 pub(crate) use named::NAMED;
 use nd4j_array::{Error, Line, Result, Run, TASK_LEN, View, with_type};
 pub use nd4j_formulas::{Formula, find};
-use nd4j_kernels::Isa;
 use nd4j_kernels::convert::Cast;
+use nd4j_kernels::{Isa, traverse};
 pub use select::{Test, Tested, mark, select};
 pub use softmax::softmax;
 
@@ -55,9 +55,11 @@ pub fn apply(isa: Isa, op: Op, x: &View, y: &View, pairing: Pairing, z: &View) -
 }
 
 fn run(plan: &Plan, x: &View, y: &View, pairing: Pairing, z: &View) -> Result<()> {
-    if plan.divides_integers() && !z.is_empty() {
-        let divisor = plan.arranged(x, y)[1];
-        offload::on_host("integer division", &[divisor], &[], || refuse_zero(divisor))?;
+    if plan.may_misread([x.dtype(), y.dtype()]) && needs_unsigned(x, y)? {
+        return run(&plan.unsigned(), x, y, pairing, z);
+    }
+    if plan.divides_integers() && !z.is_empty() && any(plan.arranged(x, y)[1], |n| n == 0)? {
+        return Err(Error::division_by_zero());
     }
     align::for_each(plan.isa, || plan.work(), [x, y], pairing, z, &|sheets| plan.run_sheets(sheets))
 }
@@ -71,7 +73,8 @@ pub fn apply_to_lines(isa: Isa, op: Op, [x, y, z]: [Line; 3]) -> Result<()> {
 #[inline(always)]
 fn run_lines(plan: &Plan, [x, y, z]: [Line; 3]) -> Result<()> {
     let is_plain = z.len() <= TASK_LEN && !plan.divides_integers() && !offload::is_active();
-    if is_plain && z.may_replace(x) && z.may_replace(y) {
+    if is_plain && !plan.may_misread([x.dtype(), y.dtype()]) && z.may_replace(x) && z.may_replace(y)
+    {
         plan.run([x, y, z]);
         return Ok(());
     }
@@ -94,13 +97,30 @@ pub fn apply_to_lines_with_number(isa: Isa, op: Op, x: Line, value: Number, z: L
     run_lines(&plan, [x, y.repeat_first(z.len()), z])
 }
 
-fn refuse_zero(divisor: &View) -> Result<()> {
-    let found = with_type!(divisor.dtype(), T => {
-        let has_zero = |run: Run<T>, _: Run<T>| {
-            let distinct = if run.stride() == 0 { run.len().min(1) } else { run.len() };
-            (0..distinct).fold(false, |found, i| found | (run.get(i).cast::<i64>() == 0))
-        };
-        nd4j_kernels::traverse::reduce(divisor.elements(), divisor.elements(), has_zero, |a, b| a | b)
-    });
-    if found { Err(Error::division_by_zero()) } else { Ok(()) }
+/// Whether a UINT64 input is beyond INT64. The other must then have no negative value.
+fn needs_unsigned(x: &View, y: &View) -> Result<bool> {
+    let has_top_bit = |unsigned: bool| -> Result<bool> {
+        let mut inputs = [x, y].into_iter().filter(|view| view.dtype().is_unsigned() == unsigned);
+        inputs.try_fold(false, |found, view| Ok(found || any(view, |n| n < 0)?))
+    };
+    let is_beyond = has_top_bit(true)?;
+    if is_beyond && has_top_bit(false)? {
+        return Err(Error::argument(
+            "no integer type holds both a UINT64 of 2^63 or more and a negative number",
+        ));
+    }
+    Ok(is_beyond)
+}
+
+/// Whether an integer passes a test, as INT64.
+fn any(integers: &View, test: impl Fn(i64) -> bool + Sync) -> Result<bool> {
+    offload::on_host("integer arithmetic", &[integers], &[], || {
+        Ok(with_type!(integers.dtype(), T => {
+            let in_run = |run: Run<T>, _: Run<T>| {
+                let distinct = if run.stride() == 0 { run.len().min(1) } else { run.len() };
+                (0..distinct).fold(false, |found, i| found | test(run.get(i).cast()))
+            };
+            traverse::reduce(integers.elements(), integers.elements(), in_run, |a, b| a | b)
+        }))
+    })
 }

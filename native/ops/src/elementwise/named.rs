@@ -1,9 +1,9 @@
 //! The element-wise ops that ND4J calls by name.
 
-use nd4j_array::{DType, Error, Result, View, broadcast_dims};
+use nd4j_array::{DType, Error, Result, Scalar, View, broadcast_dims};
 
-use super::{Formula, Op, Pairing, apply, apply_with_number, softmax};
-use crate::custom::{Call, CustomOp, Output, like_first_input, outputs, read_number};
+use super::{Formula, Op, Pairing, apply, softmax};
+use crate::custom::{Call, CustomOp, Output, like_first_input, outputs, read_number, view_of};
 use crate::{Number, formula};
 
 /// `op!(name => formula, fields of Op)`. The fields may use `call`, if it is named.
@@ -112,24 +112,47 @@ fn run(call: &Call, op: Op, given: &[View]) -> Result<()> {
 
 /// The limits are inputs, or real arguments.
 fn clip(call: &Call, given: &[View]) -> Result<()> {
-    let limit = |k: usize| match call.inputs.get(k + 1) {
-        Some(input) => read_number(input),
-        None => call.real(k).map(Number::Real),
+    // Each as a real, and as the whole number that it truncates to.
+    let limit = |k: usize| -> Result<(f64, i128)> {
+        let input = call.inputs.get(k + 1);
+        let is_unsigned = input.is_some_and(|input| input.dtype() == DType::U64);
+        Ok(match input.map_or_else(|| call.real(k).map(Number::Real), read_number)? {
+            Number::Real(real) => (real, real as i128),
+            Number::Integer(bits) if is_unsigned => (bits as u64 as f64, (bits as u64).into()),
+            Number::Integer(whole) => (whole as f64, whole.into()),
+        })
     };
     let (x, [z], limits) = (call.input(0)?, outputs(given)?, [limit(0)?, limit(1)?]);
-    let constants = match limits.map(Number::cast::<f64>) {
-        [least, most] if least <= most => [least, most],
-        [least, most] => {
+    let constants = match limits {
+        [least, most] if least <= most => [least.0, most.0],
+        [(least, _), (most, _)] => {
             return Err(Error::argument(format_args!("{least} to {most} is not a range")));
         }
     };
-    if x.dtype() != DType::I64 || z.dtype() != DType::I64 || !x.same_shape(z) {
-        return run(call, Op { constants, ..formula!("clip").into() }, given);
+    // The formula computes in `f64`, which would round even the elements within the range.
+    let (wholes, is_alike) =
+        (limits.map(|limit| limit.1), x.dtype() == z.dtype() && x.same_shape(z));
+    match x.dtype() {
+        DType::I64 if is_alike => clip_exactly(call, wholes, [i64::MIN, i64::MAX], z),
+        DType::U64 if is_alike => clip_exactly(call, wholes, [u64::MIN, u64::MAX], z),
+        _ => run(call, Op { constants, ..formula!("clip").into() }, given),
     }
-    // That formula computes in `f64`, which would round even the elements within the range.
-    let [least, most] = limits.map(|limit| Number::Integer(limit.cast()));
-    apply_with_number(call.isa, formula!("maximum").into(), x, least, z)?;
-    apply_with_number(call.isa, formula!("minimum").into(), z, most, z)
+}
+
+fn clip_exactly<T: Scalar + TryFrom<i128>>(
+    call: &Call,
+    limits: [i128; 2],
+    range: [T; 2],
+    z: &View,
+) -> Result<()> {
+    let mut limits =
+        limits.map(|limit| T::try_from(limit).unwrap_or(range[usize::from(limit > 0)]));
+    let limits = view_of(&mut limits);
+    let bound = |formula: &'static Formula, x: &View, k: usize| {
+        apply(call.isa, formula.into(), x, &limits.index(0, k), Pairing::Broadcast, z)
+    };
+    bound(formula!("maximum"), call.input(0)?, 0)?;
+    bound(formula!("minimum"), z, 1)
 }
 
 /// A third input comes before an argument. `axpy` does not broadcast or mix types.

@@ -29,8 +29,28 @@ impl Plan {
             DType::F32 | DType::F64 if x == y && (x == z || op.formula.is_predicate) => x,
             _ => computed_type(&op, x, y, z),
         };
+        Self::computing(isa, op, computed)
+    }
+
+    #[inline(always)]
+    fn computing(isa: Isa, op: Op, computed: DType) -> Self {
         let kernel = op.formula.kernel(computed).expect("the type was chosen to have a kernel");
         Self { isa, op, kernel, computed }
+    }
+
+    /// The same op, computed in UINT64.
+    pub fn unsigned(&self) -> Self {
+        Self::computing(self.isa, self.op, DType::U64)
+    }
+
+    /// Whether the result would be wrong if an input has 2⁶³ or more, which INT64 takes as negative.
+    #[inline(always)]
+    pub fn may_misread(&self, inputs: [DType; 2]) -> bool {
+        const ORDERED: [&str; 5] = ["maximum", "minimum", "amax_pairwise", "amin_pairwise", "pow"];
+        let formula = self.op.formula;
+        self.computed == DType::I64
+            && inputs.contains(&DType::U64)
+            && (formula.divides || ORDERED.contains(&formula.name))
     }
 
     /// The plan for a number as y, and that number, stored in `slot` as the kernel reads it.

@@ -152,6 +152,39 @@ class NamedOpsTest {
         call("clipbyvalue", new Double[] {-2.5, Double.POSITIVE_INFINITY}, x).toLongVector());
   }
 
+  /** The bits of longs, as UINT64. */
+  private static INDArray unsigned(long... bits) {
+    return Nd4j.createFromArray(bits).castTo(DataType.UINT64);
+  }
+
+  private static void assertBits(INDArray unsigned, long... bits) {
+    assertEquals(DataType.UINT64, unsigned.dataType());
+    assertArrayEquals(bits, unsigned.castTo(DataType.INT64).toLongVector());
+  }
+
+  @Test
+  void clippingKeepsUnsignedLongsExact() {
+    INDArray x = unsigned(1, Long.MAX_VALUE, -7, -1);
+    INDArray most = unsigned(-3).reshape(new long[0]);
+    assertBits(
+        call("clipbyvalue", new Double[0], x, Nd4j.scalar(2), most), 2, Long.MAX_VALUE, -7, -3);
+    assertBits(call("clipbyvalue", new Double[] {-5.0, 1e30}, x), 1, Long.MAX_VALUE, -7, -1);
+  }
+
+  @Test
+  void theUpperHalfOfUnsignedLongsIsNotNegativeBesideSignedTypes() {
+    INDArray x = unsigned(-1, 9);
+    INDArray y = vector(INT32, 10, 2);
+    assertBits(x.div(y), Long.divideUnsigned(-1, 10), 4);
+    assertBits(call("floormod", new Double[0], x, y), Long.remainderUnsigned(-1, 10), 1);
+    assertBits(call("maximum", new Double[0], x, y), -1, 9);
+    assertBits(call("minimum", new Double[0], x, y), 10, 2);
+    assertBits(x.add(y.neg()), -11, 7);
+    assertHolds(vector(INT32, -8, 8).div(unsigned(2, 2)), -4, 4);
+    assertRefused(IllegalArgumentException.class, () -> x.divi(y.neg()), "UINT64", "negative");
+    assertBits(x, -1, 9);
+  }
+
   @Test
   void bothInputsMayBroadcast() {
     INDArray sum = call("add", new Double[0], counting(INT32, 2, 1), counting(FLOAT, 3));
