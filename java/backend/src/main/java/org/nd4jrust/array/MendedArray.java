@@ -29,6 +29,12 @@ abstract class MendedArray extends StridedArray {
     return (dense ? this : dup(order)).reshape(order, new long[] {length()});
   }
 
+  /** ND4J's own makes a scalar of {@code Nd4j.empty}. */
+  @Override
+  public INDArray like() {
+    return isEmpty() && rank() == 0 ? Nd4j.empty(dataType()) : super.like();
+  }
+
   /** ND4J's own lays a vector of rank 1 along the rows, unless both operands are dense. */
   @Override
   protected INDArray doColumnWise(INDArray column, char operation) {

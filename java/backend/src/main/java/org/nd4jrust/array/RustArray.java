@@ -127,7 +127,7 @@ public final class RustArray extends ComparingArray {
 
   @Override
   public INDArray ulike() {
-    return isEmpty() || isS() || compressed ? super.ulike() : like(dataType());
+    return isEmpty() ? like() : isS() || compressed ? super.ulike() : like(dataType());
   }
 
   @Override

@@ -580,5 +580,7 @@ class OpClassesTest {
     assertEquals(none, Nd4j.exec(new ScalarAdd(none, null, null, 1)));
     assertEquals(Nd4j.empty(BOOL), Nd4j.exec(new ScalarLessThan(none, null, 1)));
     assertEquals(Nd4j.empty(BOOL), Nd4j.exec(new IsInf(none, null)));
+    assertEquals(none, none.like());
+    assertEquals(none, Transforms.tanh(none));
   }
 }
