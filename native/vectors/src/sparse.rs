@@ -3,6 +3,8 @@
 //! Entries are taken one at a time and in order, so an index that repeats accumulates. Each index
 //! is checked as it is used, because another thread may have changed it since [`check`].
 
+use std::hint::select_unpredictable;
+
 use nd4j_array::{Error, Plain, Result, Run};
 use nd4j_kernels::{Float, Isa, Real, dispatch};
 
@@ -33,16 +35,8 @@ fn position(index: impl Into<i64>, len: usize) -> Result<usize> {
 /// Moves `v` towards zero by `threshold`, and gives +0 where that would reach or pass it.
 #[inline(always)]
 pub(crate) fn shrink<F: Float>(v: F, threshold: F) -> F {
-    #[cold]
-    #[inline(never)]
-    fn in_any_case<F: Float>(v: F, threshold: F) -> F {
-        let excess = v.abs() - threshold;
-        if excess > F::zero() && v != F::zero() { excess.copysign(v) } else { F::zero() }
-    }
-    // These two become a minimum and a maximum, so nothing branches on the size of `v`.
-    let capped = if v < threshold { v } else { threshold };
-    let shrunk = v - if capped > -threshold { capped } else { -threshold };
-    if threshold.is_sign_negative() || shrunk.is_nan() { in_any_case(v, threshold) } else { shrunk }
+    let excess = v.abs() - threshold;
+    select_unpredictable((excess > F::zero()) & (v != F::zero()), excess.copysign(v), F::zero())
 }
 
 /// A sparse vector.
