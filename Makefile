@@ -44,9 +44,9 @@ test-release: $(FETCH)
 bench: $(FETCH)
 	tests/benchmarks/with-peers $(RUN) -Pchart cargoBench :benchmarks:run :benchmarks:speedUp :benchmarks:startUp :benchmarks:threads :benchmarks:fusion :benchmarks:vectorMath
 
-# For example: make speed-up CASES='level1-small blas-small/32', or CASES=convolution STOCK=onednn-avx2
+# For example: make speed-up CASES='level1-small blas-small/32' RUNS=3, or CASES=convolution STOCK=onednn-avx2
 speed-up: $(FETCH)
-	@tests/benchmarks/with-peers $(RUN) --quiet :benchmarks:speedUp $(if $(STOCK),-PstockBuild=-$(STOCK)) $(if $(CASES),--args='$(CASES)')
+	@tests/benchmarks/with-peers $(RUN) --quiet :benchmarks:speedUp -Pruns=$(or $(RUNS),1) $(if $(STOCK),-PstockBuild=-$(STOCK)) $(if $(CASES),--args='$(CASES)')
 
 # Times only the whole programs, and redraws docs/speed-ups.svg.
 chart: $(FETCH)

@@ -12,7 +12,7 @@ import org.nd4jrust.benchmarks.workloads.Workloads;
  * Runs {@link SingleCalls} and {@link Workloads} on this backend with its defaults, and on stock at
  * the better of two thread settings. NumPy and PyTorch join in if {@code NUMPY_PYTHON} and {@code
  * TORCH_PYTHON} name Pythons that have them. The property {@code chart} names a file for the {@link
- * Chart}.
+ * Chart}. With {@code runs}, all of them run so many times in turn, and each keeps its best.
  */
 public final class SpeedUp {
   private SpeedUp() {}
@@ -20,6 +20,19 @@ public final class SpeedUp {
   /** The arguments are prefixes of the cases to run; with none, all run. */
   public static void main(String[] prefixes) throws IOException, InterruptedException {
     RatioTable table = new RatioTable("stock", "NumPy", "PyTorch");
+    for (int run = Integer.getInteger("runs", 1); run > 0; run--) {
+      timeAll(table, prefixes);
+    }
+    table.print();
+    String chart = System.getProperty("chart");
+    if (chart != null) {
+      Files.writeString(Path.of(chart), Chart.of(table, "stock"));
+      System.out.println("drew " + chart);
+    }
+  }
+
+  private static void timeAll(RatioTable table, String[] prefixes)
+      throws IOException, InterruptedException {
     for (Contender contender : Contender.values()) {
       System.out.println("timing " + contender);
       String who = contender == Contender.OURS ? RatioTable.OURS : "stock";
@@ -28,12 +41,6 @@ public final class SpeedUp {
     }
     runPython(table, "NumPy", "NUMPY_PYTHON", "single_calls.py", prefixes);
     runPython(table, "PyTorch", "TORCH_PYTHON", "networks.py", prefixes);
-    table.print();
-    String chart = System.getProperty("chart");
-    if (chart != null) {
-      Files.writeString(Path.of(chart), Chart.of(table, "stock"));
-      System.out.println("drew " + chart);
-    }
   }
 
   private static void runPython(

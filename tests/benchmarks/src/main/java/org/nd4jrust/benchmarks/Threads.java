@@ -2,6 +2,7 @@ package org.nd4jrust.benchmarks;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,13 @@ import org.nd4j.linalg.ops.transforms.Transforms;
 
 /**
  * Sets the default thread count against one thread, at every size, for one caller and for eight.
- * The two settings take turns in one JVM, so that a drifting machine slows both alike.
+ * The two settings take turns in one JVM, so that a drifting machine slows both alike. The turn
+ * with the median ratio is reported.
  */
 public final class Threads {
   private static final String ONE = "one thread";
   private static final long ROUND_NANOS = 20_000_000;
-  private static final int ROUNDS = 9;
+  private static final int TURNS = 25;
 
   private Threads() {}
 
@@ -60,15 +62,17 @@ public final class Threads {
       ExecutorService pool, List<Runnable> work, String name, RatioTable table)
       throws InterruptedException, ExecutionException {
     int usual = Nd4j.getEnvironment().maxThreads();
-    double[][] times = new double[2][ROUNDS];
+    double[][] turns = new double[TURNS][2];
     nanosPerCall(pool, work);
-    for (int round = 0; round < 2 * ROUNDS; round++) {
-      Nd4j.getEnvironment().setMaxThreads(round % 2 == 0 ? 1 : usual);
-      times[round % 2][round / 2] = nanosPerCall(pool, work);
+    for (double[] turn : turns) {
+      for (int side = 0; side < 2; side++) {
+        Nd4j.getEnvironment().setMaxThreads(side == 0 ? 1 : usual);
+        turn[side] = nanosPerCall(pool, work);
+      }
     }
-    Arrays.stream(times).forEach(Arrays::sort);
-    table.add(name, ONE, times[0][ROUNDS / 2]);
-    table.add(name, RatioTable.OURS, times[1][ROUNDS / 2]);
+    Arrays.sort(turns, Comparator.comparingDouble(turn -> turn[0] / turn[1]));
+    table.add(name, ONE, turns[TURNS / 2][0]);
+    table.add(name, RatioTable.OURS, turns[TURNS / 2][1]);
   }
 
   /** The wall time of a round, over the calls that all callers finish in it. */
