@@ -47,13 +47,13 @@ impl Crew {
                 self.pool.spawn(move || serve(&seat, k + 1));
             }
         }
-        let start = Instant::now();
+        let offered = Instant::now();
         let own_tasks = job.work(0);
-        let own_time = start.elapsed();
+        let own_time = offered.elapsed();
         job.steal(0);
         drop(offers);
         job.finish();
-        Outcome { alone: own_time.mul_f64(tasks as f64 / own_tasks.max(1) as f64) }
+        Outcome { offered, judged: own_time.mul_f64(tasks as f64 / own_tasks.max(1) as f64) }
     }
 }
 

@@ -17,6 +17,10 @@ const WORTH_WAKING: usize = 4 << 20;
 pub(super) const LINGER: Duration = Duration::from_micros(100);
 /// The net loss, in nanoseconds, at which sharing pauses. It allows for waking and cold caches.
 const TOLERATED_LOSS: i64 = 60_000;
+/// [`Outcome::judged`] is too long by about so many crossings of a cache line between cores.
+const CROSSINGS: i64 = 6;
+/// An offer that took more nanoseconds than this had to wake a helper.
+const LONGEST_CROSSING: i64 = 600;
 /// How long it pauses, in nanoseconds: enough to keep the loss near one percent.
 const PAUSE: i64 = 6_000_000;
 
@@ -26,9 +30,13 @@ static LAST_END: AtomicI64 = AtomicI64::new(0);
 static PAUSED_UNTIL: AtomicI64 = AtomicI64::new(0);
 static LOSS: AtomicI64 = AtomicI64::new(0);
 
-fn now() -> i64 {
+fn clock(instant: Instant) -> i64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed().as_nanos() as i64
+    instant.duration_since(*START).as_nanos() as i64
+}
+
+fn now() -> i64 {
+    clock(Instant::now())
 }
 
 /// Whether work of this size should not even try. Asking writes nothing that other cores read.
@@ -43,8 +51,10 @@ pub(super) fn callers() -> usize {
 
 /// What a shared call showed.
 pub(super) struct Outcome {
-    /// How long the caller would have taken alone, judging by its own tasks.
-    pub alone: Duration,
+    /// When the caller had made its offers, and turned to its own tasks.
+    pub offered: Instant,
+    /// How long all tasks would have taken it, judging by those.
+    pub judged: Duration,
 }
 
 /// One call that is worth sharing.
@@ -75,7 +85,11 @@ impl Caller {
             return;
         }
         let end = now();
-        let mut loss = LOSS.load(Relaxed) + (end - self.start) - outcome.alone.as_nanos() as i64;
+        // An offer waits for a cache line to cross between cores. The caller's own tasks wait for a
+        // few more, which they would not if it were alone.
+        let crossing = (clock(outcome.offered) - self.start).min(LONGEST_CROSSING);
+        let alone = outcome.judged.as_nanos() as i64 - CROSSINGS * crossing;
+        let mut loss = LOSS.load(Relaxed) + (end - self.start) - alone;
         if loss > TOLERATED_LOSS {
             PAUSED_UNTIL.store(end + PAUSE, Relaxed);
             loss = 0;
