@@ -6,6 +6,7 @@ mod bits;
 mod blockwise;
 mod counts;
 mod gains;
+mod incomplete;
 mod merge;
 mod quantise;
 mod queries;
@@ -49,9 +50,9 @@ pub(crate) const NAMED: &[CustomOp] = &[
     row!("digamma", special_function, |[x]| special::digamma(x)),
     row!("polygamma", special_function, |[n, x]| special::polygamma(n, x)),
     row!("zeta", special_function, |[s, q]| special::zeta(s, q)),
-    row!("igamma", special_function, |[a, x]| special::incomplete_gamma(a, x)[0]),
-    row!("igammac", special_function, |[a, x]| special::incomplete_gamma(a, x)[1]),
-    row!("betainc", special_function, |[a, b, x]| special::incomplete_beta(a, b, x)),
+    row!("igamma", special_function, |[a, x]| incomplete::gamma(a, x)[0]),
+    row!("igammac", special_function, |[a, x]| incomplete::gamma(a, x)[1]),
+    row!("betainc", special_function, |[a, b, x]| incomplete::beta(a, b, x)),
     planned!("divide_no_nan", divide_or_zero),
     planned!("barnes_gains", gains::adapt),
     planned!("bincount", counts::bincount),

@@ -10,10 +10,11 @@ import org.apache.commons.math3.special.Beta;
 import org.apache.commons.math3.special.Gamma;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** Against Commons Math and closed forms. */
+/** Against Commons Math, closed forms, and densities that mpmath integrated to 70 digits. */
 class SpecialFunctionsTest {
   private static final double[] POINTS = {1e-9, 0.01, 0.5, 1, 2.5, 15.9, 16, 77.7, 1e3};
 
@@ -65,14 +66,41 @@ class SpecialFunctionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {9.9e4, 1.1e5, 1e6})
-  void incompleteGammaTakesLargeShapes(double a) {
-    for (double deviations : new double[] {-4, -1, -0.01, 0, 0.02, 0.5, 3}) {
-      double x = a + deviations * Math.sqrt(a);
-      assertEquals(Gamma.regularizedGammaP(a, x), at("igamma", a, x), 5e-9);
-    }
+  @CsvSource({
+    "9.9e5, 9.89e5, 0.15743846472967556",
+    "9.9e5, 9.91e5, 0.84255990582016807",
+    "1.1e6, 1.099e6, 0.17018515489821634",
+    "1.1e6, 1100000.1, 0.50016482982984767",
+    "1e12, 1.000002e12, 0.97724981406088128",
+    "1e20, 0.9999999999e20, 0.15865508048690387",
+  })
+  void incompleteGammaTakesLargeShapes(double a, double x, double lower) {
+    assertEquals(lower, at("igamma", a, x), 1e-11);
+    assertEquals(1 - lower, at("igammac", a, x), 1e-11);
     assertEquals(0, at("igamma", a, 0));
     assertEquals(0.5, at("igammac", 1e300, 1e300));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "16, 1e9, 1.608e-8, 0.54117223235963329",
+    "2, 1e12, 5e-12, 0.95957231800599253",
+    "1e12, 2.5, 0.999999999997, 0.30621022784091861",
+    "1e3, 1e15, 0.9e-12, 0.00054990226576805948",
+    "9e5, 1e9, 8.99e-4, 0.42035705693976965",
+    "1.9e6, 2e6, 0.487, 0.23911681936083989",
+    "2e6, 2.1e6, 0.488, 0.78535926606494118",
+    "2e6, 1e20, 2.001e-14, 0.76028656095575603",
+    "1e9, 1e9, 0.50001, 0.814453315231583",
+    "1e12, 3e12, 0.2500003, 0.91707164278927094",
+    "1e12, 3e12, 0.25, 0.50000007677647766",
+    "1e12, 3e12, 0.249998, 1.2601977663535009e-20",
+    "1e20, 2e20, 0.3333333333, 0.11033553374282593",
+  })
+  void incompleteBetaTakesLargeParameters(double a, double b, double x, double expected) {
+    assertClose(expected, at("betainc", a, b, x), 1e-11);
+    assertEquals(0, at("betainc", a, b, 0));
+    assertEquals(1, at("betainc", a, b, 1));
   }
 
   /** As a vanishes, Q(a, x) / a tends to the exponential integral of x. */
