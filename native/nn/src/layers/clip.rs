@@ -1,6 +1,7 @@
 //! Scales arrays down until their Euclidean norm is within a limit.
 
-use nd4j_array::{Error, Result, View};
+use nd4j_array::{DType, Error, Result, Scratch, View};
+use nd4j_kernels::Isa;
 use nd4j_ops::custom::arguments::{floating_input, input_or_integers, input_or_real, reduced_axes};
 use nd4j_ops::custom::{Call, CustomOp, Output, Plan, read_number, view_of};
 use nd4j_ops::fused::Expr;
@@ -16,6 +17,9 @@ pub(super) const NAMED: &[CustomOp] = &[
     planned!("clipbyavgnorm_bp", |call| clip_bp(call, true)),
     planned!("clip_by_global_norm", clip_by_global_norm),
 ];
+
+/// Above this, a norm or its factor might leave FLOAT's range, so the work is done in DOUBLE.
+const HUGE_NORM: f64 = 1e19;
 
 /// The input, the axes of each norm, and the limit. The last two may be the inputs from `first` on.
 /// A limit on the `average` applies to the norm divided by the number of elements.
@@ -35,6 +39,18 @@ fn checked(limit: f64) -> Result<f64> {
     (limit >= 0.0).then_some(limit).ok_or_else(refusal)
 }
 
+/// The norms, in the type to compute in.
+fn norms(isa: Isa, x: &View, axes: AxisSet) -> Result<Scratch> {
+    let (norms, mut greatest) = (Expr::of(x).reduced(isa, Op::Norm2, axes)?, [0.0]);
+    Reducer::new(isa, Op::Max, AxisSet::ALL).of(norms.view(), &view_of(&mut greatest))?;
+    if greatest[0] <= HUGE_NORM {
+        return Ok(norms);
+    }
+    let wide = Scratch::new(DType::F64, &norms.view().shape())?;
+    Reducer::new(isa, Op::Norm2, axes).of(x, wide.view())?;
+    Ok(wide)
+}
+
 /// What an array of this norm is multiplied by.
 fn factor(norm: Expr, limit: f64) -> Expr {
     norm.gt(limit).select(limit / norm, 1.0)
@@ -43,7 +59,7 @@ fn factor(norm: Expr, limit: f64) -> Expr {
 fn clip<'a>(call: &Call<'a>, average: bool) -> Result<Plan<'a>> {
     let (isa, (x, axes, limit)) = (call.isa, operands(call, 1, average)?);
     Ok(Plan::direct(Output::like(x), move |z| {
-        let factors = Expr::of(x).reduced(isa, Op::Norm2, axes)?;
+        let factors = norms(isa, x, axes)?;
         factor(Expr::of(&factors), limit).write(isa, factors.view())?;
         (Expr::of(x) * &factors).write(isa, z)
     }))
@@ -54,7 +70,7 @@ fn clip_bp<'a>(call: &Call<'a>, average: bool) -> Result<Plan<'a>> {
     let (isa, (x, axes, limit)) = (call.isa, operands(call, 2, average)?);
     let g = gradient(call, 1, &x.shape())?;
     Ok(Plan::direct(Output::like(x), move |dx| {
-        let norms = Expr::of(x).reduced(isa, Op::Norm2, axes)?;
+        let norms = norms(isa, x, axes)?;
         let direction = Expr::of(x) / &norms;
         let along = (&direction * &g).reduced(isa, Op::Sum, axes)?;
         let clipped = (Expr::of(&g) - direction * &along) * (limit / Expr::of(&norms));
@@ -76,7 +92,12 @@ fn clip_by_global_norm<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
             joint = joint.hypot(read_number(&norm)?.cast());
         }
         let factor = if joint > limit { limit / joint } else { 1.0 };
-        inputs.iter().zip(targets).try_for_each(|(x, z)| (Expr::of(x) * factor).write(isa, z))?;
+        let mut wide = [factor];
+        let factor = match joint > HUGE_NORM {
+            true => Expr::of(view_of(&mut wide).index(0, 0)),
+            false => Expr::of(factor),
+        };
+        inputs.iter().zip(targets).try_for_each(|(x, z)| (Expr::of(x) * &factor).write(isa, z))?;
         fill(isa, Number::Real(joint), &targets[inputs.len()])
     }))
 }

@@ -153,7 +153,12 @@ impl<'a> Problem<'a> {
             _ => (losses * &self.weights, 1.0),
         };
         let sum = terms.reduced(self.isa, Op::Sum, AxisSet::ALL)?;
-        Ok(read_number(sum.view())?.cast::<f64>() * factor)
+        let mut total = [read_number(sum.view())?.cast::<f64>()];
+        if !total[0].is_finite() {
+            // A mean may be in FLOAT's range though its sum is not.
+            terms.sum_into(self.isa, &view_of(&mut total))?;
+        }
+        Ok(total[0] * factor)
     }
 
     fn write_loss(&self, target: &View) -> Result<()> {

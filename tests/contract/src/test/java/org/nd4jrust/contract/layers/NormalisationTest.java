@@ -193,6 +193,18 @@ class NormalisationTest {
   }
 
   @Test
+  void clippingTakesANormBeyondFloats() {
+    INDArray x = vector(DataType.FLOAT, 0x1p127, -0x1p127, 0x1p127, 0x1p127);
+    double limit = 0x1p-40;
+    double[] clipped = {limit / 2, -limit / 2, limit / 2, limit / 2};
+    assertHolds(named("clipbynorm", x, limit), clipped);
+    assertHolds(named("clipbyavgnorm", x, limit / 4), clipped);
+    assertHolds(named("clip_by_global_norm", x, limit), clipped);
+    INDArray across = vector(DataType.FLOAT, 0x1p100, 0x1p100, 0, 0);
+    assertHolds(named("clipbynorm_bp", x, across, 1.0), 0x1p-28, 0x1p-28, 0, 0);
+  }
+
+  @Test
   void bitsDoNotDependOnThreads() {
     INDArray x = array(DataType.FLOAT, random.doubles(300 * 500).toArray(), 300, 500);
     Values.assertIndependentOfThreads(() -> all("layer_norm_bp", x, x.getRow(0), x.mul(x), 1));

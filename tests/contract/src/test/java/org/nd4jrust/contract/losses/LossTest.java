@@ -49,6 +49,17 @@ class LossTest {
     assertNear(gradients[2], 1e-4, log2, log2, 500 + log2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"1", "100000"})
+  void aMeanIsInRangeThoughItsSumIsNot(int rows) {
+    String loss = "absolute_difference_loss";
+    INDArray far = Nd4j.valueArrayOf(new long[] {rows, 4}, 0x1p127, FLOAT);
+    INDArray labels = Nd4j.zeros(FLOAT, rows, 4);
+    assertHolds(named(loss, far, one, labels, MEAN_BY_COUNT), 0x1p127);
+    assertHolds(named(loss, far, row(1, 2, 3, 4), labels, MEAN_BY_WEIGHT), 0x1p127);
+    assertHolds(named(loss, far, one, labels, SUM), Double.POSITIVE_INFINITY);
+  }
+
   @Test
   void aClassWithoutALabelMayBeImpossible() {
     INDArray logits = row(0, Double.NEGATIVE_INFINITY, 0);
