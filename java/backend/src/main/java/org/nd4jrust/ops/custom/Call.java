@@ -14,6 +14,7 @@ import org.nd4jrust.array.RustArray;
 import org.nd4jrust.jni.NativeCustom;
 import org.nd4jrust.jni.NativeMemory;
 import org.nd4jrust.memory.Span;
+import org.nd4jrust.ops.random.RustRandom;
 
 /**
  * One call of a named op, written straight into native memory that each thread reuses.
@@ -41,6 +42,11 @@ public final class Call implements AutoCloseable {
   private int heldCount;
   private boolean hasShapelessInput;
   private boolean hasShapedEmptyInput;
+
+  /** The generator that has lent a position, until the op has run. */
+  private RustRandom lender;
+
+  private long position;
 
   private Call() {
     grow(USUAL_WORDS);
@@ -108,14 +114,17 @@ public final class Call implements AutoCloseable {
     return item(NativeCustom.TYPE, value.toInt());
   }
 
-  /** Gives a random op the key of its stream, and the first position that it may use. */
-  public Call random(long key, long position) {
-    return item(NativeCustom.RANDOM, key).item(NativeCustom.RANDOM, position);
+  /** Gives a random op the stream's next position, which goes back if the op does not run. */
+  public Call random(RustRandom stream) {
+    lender = stream;
+    position = stream.takePosition();
+    return item(NativeCustom.RANDOM, stream.rootState()).item(NativeCustom.RANDOM, position);
   }
 
   /** Computes into the outputs that were added. */
   public void run() {
     NativeCustom.run(op.number, Nd4j.defaultFloatingPointType().toInt(), frame.address, length);
+    lender = null;
   }
 
   /** Computes into new arrays, and returns them. */
@@ -172,6 +181,10 @@ public final class Call implements AutoCloseable {
 
   @Override
   public void close() {
+    if (lender != null) {
+      lender.giveBack(position);
+      lender = null;
+    }
     Arrays.fill(held, 0, heldCount, null);
     heldCount = 0;
     length = 0;

@@ -134,11 +134,7 @@ public final class CustomOps {
   }
 
   private static Call seeded(NamedOp row, Request request, Call call) {
-    if (row.isRandom) {
-      RustRandom random = RustRandom.from(request.random());
-      call.random(random.rootState(), random.takePosition());
-    }
-    return call;
+    return row.isRandom ? call.random(RustRandom.from(request.random())) : call;
   }
 
   private static LongShapeDescriptor shapeOf(Layout layout) {

@@ -30,11 +30,19 @@ public final class RandomOps {
     // The distributions pass their output as x and y to say that they have no such input.
     boolean needsBoth = op instanceof ProbablisticMerge || op instanceof Choice;
     boolean hasX = needsBoth || y == null;
-    sample(op, RustRandom.from(random), hasX ? x : null, needsBoth || y != z ? y : null, z);
+    RustRandom stream = RustRandom.from(random);
+    long position = stream.takePosition();
+    try {
+      sample(op, stream.rootState(), position, hasX ? x : null, needsBoth || y != z ? y : null, z);
+    } catch (RuntimeException refusal) {
+      stream.giveBack(position);
+      throw refusal;
+    }
     return z;
   }
 
-  private static void sample(RandomOp op, RustRandom random, INDArray x, INDArray y, INDArray z) {
+  private static void sample(
+      RandomOp op, long key, long position, INDArray x, INDArray y, INDArray z) {
     String name = op.opName();
     Operand output = new Operand(z, name, "z");
     Operand first = x == null ? output : new Operand(x, name, "x");
@@ -42,8 +50,8 @@ public final class RandomOps {
     Object[] arguments = op.extraArgs();
     NativeRandom.sample(
         op.opNum(),
-        random.rootState(),
-        random.takePosition(),
+        key,
+        position,
         number(arguments, 0),
         number(arguments, 1),
         number(arguments, 2),

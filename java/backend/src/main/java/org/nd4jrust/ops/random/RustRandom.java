@@ -42,6 +42,11 @@ public final class RustRandom extends org.nd4j.rng.NativeRandom {
     return currentPosition.getAndIncrement();
   }
 
+  /** Frees the position of an op that failed, unless another thread has drawn since. */
+  public void giveBack(long position) {
+    currentPosition.compareAndSet(position + 1, position);
+  }
+
   /** Without some pointer, ND4J's distributions would fill arrays one element at a time. */
   @Override
   public void init() {

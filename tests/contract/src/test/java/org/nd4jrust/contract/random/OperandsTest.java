@@ -125,7 +125,9 @@ class OperandsTest {
   }
 
   private static void refused(Executable call, String... words) {
+    long position = Nd4j.getRandom().nodeState();
     assertRefused(IllegalArgumentException.class, call, words);
+    assertEquals(position, Nd4j.getRandom().nodeState());
   }
 
   @Test
