@@ -3,7 +3,7 @@
 use nd4j_array::{DType, Error, Result, Scratch, View};
 use nd4j_kernels::Isa;
 use nd4j_ops::custom::arguments::{floating_input, input_or_integers, input_or_real, reduced_axes};
-use nd4j_ops::custom::{Call, CustomOp, Output, Plan, read_number, view_of};
+use nd4j_ops::custom::{Call, CustomOp, Output, Plan, view_of};
 use nd4j_ops::fused::Expr;
 use nd4j_ops::reduce::{AxisSet, Op, Reducer};
 use nd4j_ops::{Number, fill, planned};
@@ -41,9 +41,8 @@ fn checked(limit: f64) -> Result<f64> {
 
 /// The norms, in the type to compute in.
 fn norms(isa: Isa, x: &View, axes: AxisSet) -> Result<Scratch> {
-    let (norms, mut greatest) = (Expr::of(x).reduced(isa, Op::Norm2, axes)?, [0.0]);
-    Reducer::new(isa, Op::Max, AxisSet::ALL).of(norms.view(), &view_of(&mut greatest))?;
-    if greatest[0] <= HUGE_NORM {
+    let norms = Expr::of(x).reduced(isa, Op::Norm2, axes)?;
+    if Reducer::total(isa, Op::Max, norms.view())? <= HUGE_NORM {
         return Ok(norms);
     }
     let wide = Scratch::new(DType::F64, &norms.view().shape())?;
@@ -85,13 +84,12 @@ fn clip_by_global_norm<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let mut outputs = (0..inputs.len()).map(like).collect::<Result<Vec<_>>>()?;
     outputs.push(Output::new(&[], call.input(0)?.dtype()));
     Ok(Plan::new(outputs, move |targets| {
-        let (mut joint, mut slot) = (0f64, [0f64]);
-        let norm = view_of(&mut slot);
+        let mut joint = 0f64;
         for x in inputs {
-            Reducer::new(isa, Op::Norm2, AxisSet::ALL).of(x, &norm)?;
-            joint = joint.hypot(read_number(&norm)?.cast());
+            joint = joint.hypot(Reducer::total(isa, Op::Norm2, x)?);
         }
         let factor = if joint > limit { limit / joint } else { 1.0 };
+        // Only an array, and not a number, makes an expression compute in DOUBLE.
         let mut wide = [factor];
         let factor = match joint > HUGE_NORM {
             true => Expr::of(view_of(&mut wide).index(0, 0)),

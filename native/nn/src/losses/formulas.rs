@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use nd4j_array::{Error, Result, Scratch};
 use nd4j_ops::custom::arguments::{computed, floating};
-use nd4j_ops::custom::{Call, Output, Plan, view_of};
+use nd4j_ops::custom::{Call, Output, Plan};
 use nd4j_ops::fused::Expr;
 use nd4j_ops::reduce::{AxisSet, Op, Reducer};
 use nd4j_ops::{Number, fill};
@@ -122,8 +122,6 @@ pub fn pairwise_squared_error(_: &Call) -> Result<Loss> {
 pub fn l2<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (isa, x) = (call.isa, call.input(0)?);
     Ok(Plan::single(Output::new(&[], floating("the input", x)?), move |target| {
-        let mut sum = [0.0];
-        Reducer::new(isa, Op::SquaredNorm, AxisSet::ALL).of(x, &view_of(&mut sum))?;
-        fill(isa, Number::Real(sum[0] / 2.0), target)
+        fill(isa, Number::Real(Reducer::total(isa, Op::SquaredNorm, x)? / 2.0), target)
     }))
 }

@@ -138,9 +138,8 @@ impl<'a> Problem<'a> {
             Mode::MeanByWeight => Op::Sum,
             Mode::MeanByNonZeroWeights => Op::CountNonZero,
         };
-        let mut total = [0.0];
-        Reducer::new(self.isa, op, AxisSet::ALL).of(&self.weights, &view_of(&mut total))?;
-        Ok(total[0] * (self.shape.iter().product::<usize>() / self.weights.len()) as f64)
+        let total = Reducer::total(self.isa, op, &self.weights)?;
+        Ok(total * (self.shape.iter().product::<usize>() / self.weights.len()) as f64)
     }
 
     fn with_terms(&self, sink: Sink) -> Result<()> {

@@ -98,9 +98,7 @@ impl<'a> Reduced<'a> {
         if !is_narrow || products.iter().any(|product| !product.is_finite()) {
             return Ok(false);
         }
-        let mut least = [0.0f64];
-        Reducer::new(self.isa, Op::MinMagnitude, AxisSet::ALL).of(self.x, &view_of(&mut least))?;
-        Ok(least[0] > 0.0)
+        Ok(Reducer::total(self.isa, Op::MinMagnitude, self.x)? > 0.0)
     }
 
     /// The product of the terms before each, times that of those after it.

@@ -1,7 +1,6 @@
 //! Questions about a whole array, a type or a shape.
 
-use nd4j_array::{DType, Result, Scratch, View, bf16, f16};
-use nd4j_kernels::Isa;
+use nd4j_array::{DType, Result, Scratch, bf16, f16};
 
 use super::scalar;
 use crate::custom::arguments::{dtype, mismatch, read_shape};
@@ -14,7 +13,11 @@ use crate::{Arranged, Number, assign, fill};
 /// NaN for an empty array.
 pub fn zero_fraction<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     let (isa, x) = (call.isa, call.input(0)?);
-    Ok(scalar(call, DType::F64, move || Ok(total(isa, Op::CountZero, x)? / x.len() as f64)))
+    Ok(scalar(
+        call,
+        DType::F64,
+        move || Ok(Reducer::total(isa, Op::CountZero, x)? / x.len() as f64),
+    ))
 }
 
 /// Whether each element and the next in row-major order pass a comparison.
@@ -25,7 +28,7 @@ pub fn is_ordered<'a>(call: &Call<'a>, comparison: &'static Formula) -> Result<P
         let [each, next] = [0, x.len() - pairs].map(|start| line.view().narrow(0, start, pairs));
         let passed = Scratch::new(DType::Bool, &[pairs])?;
         apply(isa, comparison.into(), &each, &next, Pairing::Broadcast, passed.view())?;
-        total(isa, Op::All, passed.view())
+        Reducer::total(isa, Op::All, passed.view())
     }))
 }
 
@@ -89,10 +92,4 @@ pub fn reduced_shape<'a>(call: &Call<'a>) -> Result<Plan<'a>> {
     }
     let output = Output::new(&[lengths.len()], DType::I64);
     Ok(Plan::direct(output, move |z| assign(isa, &view_of(&mut lengths), z)))
-}
-
-fn total(isa: Isa, op: Op, x: &View) -> Result<f64> {
-    let mut result = [0.0];
-    Reducer::new(isa, op, AxisSet::ALL).of(x, &view_of(&mut result))?;
-    Ok(result[0])
 }

@@ -9,6 +9,7 @@ use super::Op;
 use super::pairs::{beside, in_rows};
 use super::table::Input;
 use crate::compare::mark_differences;
+use crate::custom::view_of;
 use crate::offload::{self, Work};
 use crate::{Arranged, Condition, assign};
 
@@ -38,6 +39,13 @@ impl Reducer {
     /// Reduces one array.
     pub fn of(&self, x: &View, z: &View) -> Result<()> {
         self.conforming([x, x], z)
+    }
+
+    /// Reduces all of one array to a number, which is not rounded to the array's type.
+    pub fn total(isa: Isa, op: Op, x: &View) -> Result<f64> {
+        let mut result = [0.0];
+        Self::new(isa, op, AxisSet::ALL).of(x, &view_of(&mut result))?;
+        Ok(result[0])
     }
 
     /// Reduces one array into memory that it does not overlap.
