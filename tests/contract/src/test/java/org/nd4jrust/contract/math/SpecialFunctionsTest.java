@@ -66,6 +66,17 @@ class SpecialFunctionsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(doubles = {9.9e4, 1.1e5, 1e6})
+  void incompleteGammaTakesLargeShapes(double a) {
+    for (double deviations : new double[] {-4, -1, -0.01, 0, 0.02, 0.5, 3}) {
+      double x = a + deviations * Math.sqrt(a);
+      assertEquals(Gamma.regularizedGammaP(a, x), at("igamma", a, x), 5e-9);
+    }
+    assertEquals(0, at("igamma", a, 0));
+    assertEquals(0.5, at("igammac", 1e300, 1e300));
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "9.9e5, 9.89e5, 0.15743846472967556",
     "9.9e5, 9.91e5, 0.84255990582016807",
@@ -74,11 +85,10 @@ class SpecialFunctionsTest {
     "1e12, 1.000002e12, 0.97724981406088128",
     "1e20, 0.9999999999e20, 0.15865508048690387",
   })
-  void incompleteGammaTakesLargeShapes(double a, double x, double lower) {
+  void incompleteGammaKeepsItsDigitsAtLargeShapes(double a, double x, double lower) {
     assertEquals(lower, at("igamma", a, x), 1e-11);
     assertEquals(1 - lower, at("igammac", a, x), 1e-11);
     assertEquals(0, at("igamma", a, 0));
-    assertEquals(0.5, at("igammac", 1e300, 1e300));
   }
 
   @ParameterizedTest
